@@ -1,0 +1,1 @@
+"""Everything that knows WorkBuddy: its paths, routes and record shapes."""
