@@ -1,0 +1,25 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from collab.stage import DEFAULT_ENGINE, NPM_ENGINES, Stage
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` deselects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.is_relative_to(Path(__file__).parent):
+            item.add_marker(pytest.mark.engine)
+
+
+@pytest.fixture
+def stage(request, tmp_path):
+    """Choose the engine with `@pytest.mark.parametrize("stage", [...], indirect=True)`."""
+    engine = getattr(request, "param", DEFAULT_ENGINE)
+    if engine in NPM_ENGINES and not shutil.which("npm"):
+        give_up = pytest.fail if os.environ.get("COLLABD_ALL_ENGINES") == "1" else pytest.skip
+        give_up(f"the {engine} engine needs npm")
+    with Stage(tmp_path / "stage", engine) as stage:
+        yield stage
