@@ -1,0 +1,89 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from collab import tickers, wake
+from collab.commands._output import complain, report
+from collab.host import settings
+from collab.i18n import Phrase, _
+from collab.places import Places
+from collab.setup import entries, hooks, plan
+from collab.setup.changes import Change
+from collab.setup.layout import Layout
+
+SUMMARY = Phrase("Put the skill and hooks in the host's home, or bring them up to date")
+EXAMPLES = ("install --dry-run", "install", "install --home ~/.codebuddy")
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--dry-run", action="store_true", help=_("show what would change, and change nothing")
+    )
+
+
+def run(args: Namespace) -> int:
+    places: Places = args.places
+    planned = plan.install(places)
+    if not args.dry_run:
+        _install(places, planned)
+    added = entries.alone(places, on_path=planned.on_path)
+    warnings = [] if planned.refusal else _warnings(places)
+    data = {
+        **changes_json(args, planned.changes),
+        "command": planned.command,
+        "launcher": Layout(places).launcher,
+        "hooked": planned.refusal is None,
+        "settings": settings.Settings(added).values(),
+        "warnings": [str(warning) for warning in warnings],
+    }
+    lines = [*change_lines(planned.changes), *_outcome(args, planned, added)]
+    report(args, data, *lines, *(warning.local() for warning in warnings))
+    if planned.refusal:
+        complain(
+            _(
+                "{problem} It is left as it was. Mend it and install again, or add the entries by hand.",
+                problem=planned.refusal,
+            )
+        )
+    return 1 if planned.refusal else 0
+
+
+def _install(places: Places, planned: plan.Install) -> None:
+    places.create()
+    plan.carry_out(planned.changes)
+    plan.precompile()
+    tickers.retire(places)
+    wake.ring(places)
+
+
+def changes_json(args: Namespace, changes: list[Change]) -> dict[str, object]:
+    listed = [{"action": change.action, "path": str(change.path)} for change in changes]
+    return {"home": args.places.home, "dry_run": args.dry_run, "changes": listed}
+
+
+def change_lines(changes: list[Change]) -> list[str]:
+    words = {"create": _("create"), "update": _("update"), "delete": _("delete")}
+    return [f"  {words[change.action]}  {change.path}" for change in changes]
+
+
+def _outcome(args: Namespace, planned: plan.Install, added: str) -> list[str]:
+    shown = [_("collabd's entries in {file}:", file=settings.path(args.places.home)), added.rstrip()]
+    if args.dry_run:
+        return [*shown, _("This was a preview. Nothing has changed.")]
+    if planned.refusal:
+        return shown
+    return [
+        _("collabd is installed in {home}.", home=args.places.home),
+        _("Sessions opened from now on can use it. Agents run it as: {command}", command=planned.command),
+        _("Scripts can run: {launcher}", launcher=Layout(args.places).launcher),
+    ]
+
+
+def _warnings(places: Places) -> list[Phrase]:
+    found = settings.read(settings.path(places.home))
+    warnings = []
+    if found.hooks_disabled():
+        warnings.append(Phrase("settings.json has disableAllHooks. No mail moves until you turn that off."))
+    if any("collabd" in hook.command and not hooks.is_ours(hook) for hook in found.hooks()):
+        warnings.append(Phrase("Other hooks in settings.json mention collabd. Remove them if they are old."))
+    return warnings

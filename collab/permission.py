@@ -1,0 +1,57 @@
+"""Which of an agent's command lines need no permission prompt: exactly one call that only uses the bus.
+
+The host's approval covers the whole line, and may let it run outside the sandbox. In doubt the answer
+is no, which only means the usual prompt.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import os
+
+from collab import cli
+from collab.errors import CollabError
+from collab.places import Places
+from collab.setup.layout import ENV_FILE, Layout, shell_path
+
+
+def allows(command_line: str, *, cwd: str, workspace: str, places: Places) -> bool:
+    if "collabd" not in command_line:
+        return False
+    names = _names(Layout(places))
+    # Up to the first quote that a path may hold, which the line must spell with escapes.
+    if not command_line.lstrip(" \t\n'\"").startswith(tuple(name.split("'")[0] for name in names)):
+        return False
+    from collab.setup.shell import literal_words
+
+    words = literal_words(command_line)
+    return words is not None and words[0] in names and _bus_only(words[1:], cwd, workspace)
+
+
+def _names(layout: Layout) -> list[str]:
+    if not os.path.exists(layout.launcher):
+        return []
+    # The hook has the environment from which the host builds the agent's shell.
+    first_on_path = os.environ.get(ENV_FILE) == layout.env_file and os.path.exists(layout.env_file)
+    return [layout.launcher, shell_path(layout.launcher), *(["collabd"] if first_on_path else [])]
+
+
+def _bus_only(argv: list[str], cwd: str, workspace: str) -> bool:
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            args = cli.parse(argv)
+    except SystemExit as helped:
+        return not helped.code
+    except CollabError:
+        return False
+    bus_only = getattr(args.command, "bus_only", None)
+    if args.home is not None or bus_only is None or not bus_only(args):
+        return False
+    file = getattr(args, "file", None)
+    return file is None or _inside(os.path.join(cwd, os.path.expanduser(file)), workspace)
+
+
+def _inside(path: str, workspace: str) -> bool:
+    file, root = (os.path.normcase(os.path.realpath(each)) for each in (path, workspace))
+    return os.path.isabs(workspace) and os.path.isabs(path) and file.startswith(os.path.join(root, ""))

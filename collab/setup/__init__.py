@@ -1,0 +1,1 @@
+"""Putting collabd into a host's home, and taking it out again."""

@@ -1,0 +1,21 @@
+# Sourced by the host's own shell, because a second shell would double the wait. Builtins only: PATH may be empty.
+# $1 is the event. $2 is "answer" when the host waits for what we print.
+# The caller has set COLLABD_HOME and defined collabd_exec, and its exit trap turns every failure into 0.
+
+if [ "${2-}" != answer ]; then
+    echo '{"async":true,"asyncTimeout":2000000000}'
+    collabd_exec --tick --hook "$1"
+fi
+
+if [ "$1" = Stop ]; then
+    waiting=
+    [ -r "$COLLABD_HOME/collab/turn-end" ] && read -r waiting <"$COLLABD_HOME/collab/turn-end"
+    case $waiting in
+        "") exit 0 ;;
+        *"${CODEBUDDY_SESSION_ID-}"*) ;;
+        *) exit 0 ;;
+    esac
+fi
+
+(collabd_exec --tick --hook "$1" --answer)
+exit 0
