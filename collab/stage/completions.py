@@ -33,18 +33,17 @@ class Request:
 
     @property
     def news(self) -> str:
-        """Everything since the model last spoke, reminders and tool results included."""
-        return "\n".join(text for message in _since_answer(self.messages) for text in _texts(message))
+        """Like `text`, but untouched: with reminders, which is how a hook's context arrives."""
+        return "\n".join(_said(_since_answer(self.messages)))
 
 
 def read_request(headers: Mapping[str, str], body: Json) -> Request:
     fresh = _since_answer(body["messages"])
-    said = [text for message in fresh if message["role"] == "user" for text in _texts(message)]
     return Request(
         session=headers.get("x-conversation-id"),
         messages=body["messages"],
         tools=tuple(tool["function"]["name"] for tool in body.get("tools") or ()),
-        texts=tuple(_unwrap(text) for text in said if not _is_reminder(text)),
+        texts=tuple(_unwrap(text) for text in _said(fresh) if not _is_reminder(text)),
         results=tuple("\n".join(_texts(message)) for message in fresh if message["role"] == "tool"),
     )
 
@@ -52,6 +51,10 @@ def read_request(headers: Mapping[str, str], body: Json) -> Request:
 def _since_answer(messages: list[Json]) -> list[Json]:
     tail = takewhile(lambda message: message["role"] not in ("assistant", "system"), reversed(messages))
     return list(tail)[::-1]
+
+
+def _said(messages: list[Json]) -> list[str]:
+    return [text for message in messages if message["role"] == "user" for text in _texts(message)]
 
 
 def _texts(message: Json) -> list[str]:

@@ -64,7 +64,7 @@ class GatewayHost(Host):
     def rename(self, session: str, title: str) -> None:
         self.http.post(f"/api/v1/sessions/{session}/rename", json={"name": title}).raise_for_status()
 
-    def clear(self, session: str, cwd: Path) -> str:
+    def clear(self, session: str) -> str:
         self._newest = ""
         self.prompt(session, "/clear").result(PATIENCE)
         return until(lambda: self._newest)

@@ -30,7 +30,7 @@ class Host(ABC):
     def rename(self, session: str, title: str) -> None: ...
 
     @abstractmethod
-    def clear(self, session: str, cwd: Path) -> str:
+    def clear(self, session: str) -> str:
         """Start the window afresh, and return the id of its new session."""
 
     @abstractmethod

@@ -21,8 +21,10 @@ class Processes:
         # A test may give itself the stage's HOME; whatever ran before the stage is not the stage's.
         self._bystanders = set(psutil.process_iter())
 
-    def start(self, command: Sequence[str], cwd: Path, env: Mapping[str, str], log: str) -> "Child":
-        child = Child(command, cwd, env, self._logs / f"{log}.log")
+    def start(
+        self, command: Sequence[str], cwd: Path, env: Mapping[str, str], log: str, stdio: bool = False
+    ) -> "Child":
+        child = Child(command, cwd, env, self._logs / f"{log}.log", stdio)
         self._children.append(child)
         return child
 
@@ -56,9 +58,10 @@ class Processes:
 class Child:
     """One engine process. Its stderr goes to the log, and so does its stdout unless it speaks on stdio."""
 
-    def __init__(self, command: Sequence[str], cwd: Path, env: Mapping[str, str], log: Path) -> None:
+    def __init__(
+        self, command: Sequence[str], cwd: Path, env: Mapping[str, str], log: Path, stdio: bool
+    ) -> None:
         self.log = log
-        stdio = "--serve" not in command
         with log.open("ab") as output:
             self.popen = subprocess.Popen(
                 command,

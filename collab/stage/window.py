@@ -78,7 +78,7 @@ class Window:
         self._host.rename(self.id, title)
 
     def clear(self) -> None:
-        self.id = self._host.clear(self.id, self.cwd)
+        self.id = self._host.clear(self.id)
 
     def close(self) -> None:
         self._host.close(self.id)
