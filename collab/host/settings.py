@@ -131,9 +131,8 @@ class Settings:
         if folder in self.writable():
             self._remove((*_WRITABLE, self.writable().index(folder)))
 
-    def remove_env_file(self, file: str) -> None:
-        if self.env_file() == file:
-            self._remove(_ENV_FILE)
+    def remove_env_file(self) -> None:
+        self._remove(_ENV_FILE)
 
     def _add(self, keys: tuple[str, ...], key: str | None, value: object) -> None:
         container = self._node(*keys)
@@ -172,8 +171,10 @@ def _objects(items: object) -> list[tuple[int, dict[str, Any]]]:
 
 def hook_shell() -> str | None:
     """The shell in which the host runs hooks. None on a Windows with no Git Bash that we can find."""
+    if chosen := os.environ.get("CODEBUDDY_CODE_SHELL"):
+        return chosen
     if sys.platform != "win32":
-        return os.environ.get("SHELL") or shutil.which("bash") or "/bin/sh"
+        return shutil.which(os.environ.get("SHELL", "")) or "/bin/sh"
     git = Path(shutil.which("git") or r"C:\Program Files\Git\cmd\git.exe")
     near_git = [str(folder / "bin" / "bash.exe") for folder in list(git.parents)[1:3]]
     candidates = (os.environ.get("CODEBUDDY_CODE_GIT_BASH_PATH", ""), *near_git)

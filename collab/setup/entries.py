@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import stat
-from pathlib import Path
 
 from collab.host import settings
 from collab.host.settings import Settings, Uneditable
@@ -12,17 +11,21 @@ from collab.i18n import _
 from collab.places import Places
 from collab.setup import hooks
 from collab.setup.changes import Change
-from collab.setup.layout import ENV_FILE, Layout
+from collab.setup.layout import ENV_FILE, ENV_SCRIPT, Layout
 from collab.setup.receipt import Receipt
 
 
-def path_is_free(places: Places, found: Settings) -> bool:
+def path_is_free(found: Settings) -> bool:
     """There is one such variable, and settings would override a value from the user's environment."""
-    ours = Layout(places).env_file
-    if found.env_file() is not None:
-        return found.env_file() == ours
-    inherited = os.environ.get(ENV_FILE, "")
-    return not inherited or inherited == ours or Path(inherited).parent.parent == Path(ours).parent.parent
+    named = found.env_file()
+    if named is None:
+        named = os.environ.get(ENV_FILE) or ENV_SCRIPT
+    return os.path.basename(named) == ENV_SCRIPT
+
+
+def _remove_env_file(found: Settings) -> None:
+    if os.path.basename(found.env_file() or "") == ENV_SCRIPT:
+        found.remove_env_file()
 
 
 def add(places: Places, found: Settings, receipt: Receipt, *, on_path: bool) -> None:
@@ -39,7 +42,8 @@ def add(places: Places, found: Settings, receipt: Receipt, *, on_path: bool) -> 
             found.add_hook(hook)
     if places.bus not in found.writable():
         found.add_writable(places.bus)
-    if on_path and found.env_file() is None:
+    if on_path and found.env_file() != Layout(places).env_file:
+        _remove_env_file(found)
         found.add_env_file(Layout(places).env_file)
 
 
@@ -52,7 +56,7 @@ def alone(places: Places, *, on_path: bool) -> str:
 
 def remove(places: Places, found: Settings, receipt: Receipt) -> list[Change]:
     found.blanks, before = receipt.blanks, found.text
-    found.remove_env_file(Layout(places).env_file)
+    _remove_env_file(found)
     if not receipt.was_writable:
         found.remove_writable(Places(receipt.home).bus)
     found.remove_hooks(hooks.is_ours)

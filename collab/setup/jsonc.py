@@ -7,7 +7,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-_TRIVIA = re.compile(r"(?:[ \t\r\n\ufeff]+|//[^\r\n]*|/\*.*?\*/)*", re.DOTALL)
+_COMMENT = re.compile(r"//[^\r\n]*|/\*.*?\*/", re.DOTALL)
+_TRIVIA = re.compile(rf"(?:[ \t\r\n\ufeff]+|{_COMMENT.pattern})*", re.DOTALL)
 _CLOSERS = {"{": "}", "[": "]"}
 _SPACE = " \t\r\n"
 _DECODER = json.JSONDecoder()
@@ -105,16 +106,13 @@ def append(text: str, container: Node, key: str | None, value: object) -> str:
 
 def remove(text: str, container: Node, key: str | int) -> str:
     item = container.children[key]
-    start = len(text[: item.lead].rstrip(_SPACE))
-    # The line break before the item may be what ends a comment.
-    if "//" in text[text.rfind("\n", 0, start) + 1 : start] and not _ends_line(text, item):
-        start = item.lead
-    if item.comma is not None:
-        return text[:start] + text[item.end : item.comma] + text[item.comma + 1 :]
-    text = text[:start] + text[item.end :]
-    commas = [child.comma for child in container.children.values() if child.comma is not None]
-    return text[: commas[-1]] + text[commas[-1] + 1 :] if commas else text
-
-
-def _ends_line(text: str, item: Node) -> bool:
-    return text[item.end :].removeprefix(",").lstrip(" \t").startswith(("\r", "\n"))
+    commas = [each.comma for each in container.children.values() if each.comma and each.comma < item.lead]
+    comments = _COMMENT.findall(text, commas[-1] if commas else container.start, item.lead)
+    rest = text[item.end :] if item.comma is None else text[item.end : item.comma] + text[item.comma + 1 :]
+    head = text[: item.lead]
+    # The line break before the item stays if it is what ends a comment.
+    if not (comments and comments[-1].startswith("//")) or rest.lstrip(" \t").startswith(("\r", "\n")):
+        head = head.rstrip(_SPACE)
+    if commas and item.comma is None:
+        head = head[: commas[-1]] + head[commas[-1] + 1 :]
+    return head + rest

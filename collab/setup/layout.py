@@ -8,6 +8,7 @@ import zlib
 from collab.places import Places, data_dir
 
 HOOK_SCRIPT = "collabd.sh"
+ENV_SCRIPT = "collabd-path.sh"
 # The host runs the file that this variable names before each of an agent's commands.
 ENV_FILE = "CODEBUDDY_ENV_FILE"
 
@@ -25,7 +26,7 @@ class Layout:
         self.bin = os.path.join(self.folder, "bin")
         self.launcher = os.path.join(self.bin, "collabd")
         # Exists only while the host's settings name it.
-        self.env_file = os.path.join(self.folder, "env.sh")
+        self.env_file = os.path.join(self.folder, ENV_SCRIPT)
 
 
 def shell_path(path: str) -> str:

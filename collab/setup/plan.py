@@ -35,7 +35,7 @@ def install(places: Places) -> Install:
     layout, notes, exports = Layout(places), receipt.of(places), scripts.env_file(places)
     try:
         found = settings.read(settings.path(places.home))
-        on_path = exports is not None and entries.path_is_free(places, found)
+        on_path = exports is not None and entries.path_is_free(found)
         entries.add(places, found, notes, on_path=on_path)
         edit, refusal = entries.change(places, found, found.text), None
     except settings.Uneditable as error:

@@ -28,9 +28,11 @@ try:
     from collab.cli import main
 
     code = main()
-finally:
-    # Spares the collector a last walk over every module.
-    gc.freeze()
+except Exception:
+    sys.excepthook(*sys.exc_info())
+    code = 1
+# Spares the collector a last walk over every module.
+gc.freeze()
 sys.exit(0 if sys.argv[1:3] == ["--tick", "--hook"] else code)
 """
 

@@ -1,7 +1,8 @@
 """Reads a command line that is exactly one command with literal words, and nothing else.
 
-tree-sitter is more forgiving than a shell: it skips some characters as space, and ends a heredoc early.
-So its tree is trusted only where every byte of the line is accounted for.
+tree-sitter is more forgiving than a shell: it skips some characters as space. So its tree is trusted only
+where every byte is accounted for. It also ends a heredoc at any line that starts like the terminator, so a
+quoted heredoc, which has no grammar inside, is taken off first by the shell's own rule.
 """
 
 from __future__ import annotations
@@ -21,10 +22,7 @@ _DOUBLE = re.compile(r'"((?:[^"\\$`]|\\[^\r\n])*)"')
 _ESCAPE = re.compile(r'\\(["\\$`])')
 # On Windows the host turns the backslashes after `C:` into slashes before the shell sees the line.
 _DRIVE = re.compile(r"[A-Za-z]:\\")
-_HEREDOC = re.compile(
-    r"""[ \t]+<<(?P<tabs>-?)[ \t]*(?P<quote>['"])(?P<end>\w[\w-]*)(?P=quote)[ \t]*\n(?P<body>.*)""",
-    re.ASCII | re.DOTALL,
-)
+_HEREDOC = re.compile(r"""[ \t]<<(?P<tabs>-?)[ \t]*(?P<quote>['"])(?P<end>\w+)(?P=quote)[ \t]*\n""", re.ASCII)
 
 
 class _NotLiteral(Exception):
@@ -35,43 +33,37 @@ def literal_words(line: str) -> list[str] | None:
     """The command's words as the shell would pass them. It may read a quoted heredoc."""
     if _CONTROL.search(line):
         return None
-    source = line.strip(" \t\n").encode()
+    line = line.strip(" \t\n")
+    heredoc = _HEREDOC.search(line)
+    # If what stands before it is a whole command, the `<<` is outside any quotes.
+    if heredoc and (words := _command(line[: heredoc.start()].rstrip(" \t"))):
+        return words if _ends_the_line(heredoc) else None
+    return _command(line)
+
+
+def _ends_the_line(heredoc: re.Match[str]) -> bool:
+    *body, last = heredoc.string[heredoc.end() :].split("\n")
+    ends = (last.lstrip("\t") if heredoc["tabs"] else last) == heredoc["end"]
+    # Git Bash ignores carriage returns, so there a line with one can end the heredoc.
+    return ends and all(line.replace("\r", "").strip() != heredoc["end"] for line in body)
+
+
+def _command(line: str) -> list[str] | None:
+    source = line.encode()
     root = Parser(Language(tree_sitter_bash.language())).parse(source).root_node
     try:
-        command = _only_command(root, source)
-        words = _words(command, source)
+        _require(not root.has_error and [child.type for child in root.children] == ["command"])
+        command = root.children[0]
+        _require(command.byte_range == (0, len(source)))
+        _require(not (_DRIVE.search(line) and _may_lose_quoting(command, source)))
+        return _words(command, source)
     except _NotLiteral:
         return None
-    head = source[: command.end_byte].decode()
-    return None if _DRIVE.search(head) and _may_lose_quoting(command, source) else words
 
 
 def _require(condition: object) -> None:
     if not condition:
         raise _NotLiteral
-
-
-def _only_command(root: Node, source: bytes) -> Node:
-    _require(not root.has_error and root.child_count == 1)
-    command = root.children[0]
-    if command.type == "redirected_statement":
-        _require([child.type for child in command.children] == ["command", "heredoc_redirect"])
-        command = command.children[0]
-        _require(_is_one_heredoc(source[command.end_byte :].decode()))
-    else:
-        _require(command.end_byte == len(source))
-    _require(command.type == "command" and command.start_byte == 0)
-    return command
-
-
-def _is_one_heredoc(rest: str) -> bool:
-    heredoc = _HEREDOC.fullmatch(rest)
-    if heredoc is None:
-        return False
-    *body, last = heredoc["body"].split("\n")
-    ends = (last.lstrip("\t") if heredoc["tabs"] else last) == heredoc["end"]
-    # Git Bash ignores carriage returns, so there a line with one can end the heredoc.
-    return ends and all(line.replace("\r", "").strip() != heredoc["end"] for line in body)
 
 
 def _words(command: Node, source: bytes) -> list[str]:
@@ -86,7 +78,7 @@ def _word(node: Node, source: bytes) -> str:
     parts = node.children if node.type == "concatenation" else [node]
     texts = [source[part.start_byte : part.end_byte] for part in parts]
     _require(b"".join(texts) == source[node.start_byte : node.end_byte])
-    _require(not texts[0].startswith(b"="))
+    _require(not re.match(rb"""(?:''|"")*=""", b"".join(texts)))
     return "".join(_part(part.type, text.decode()) for part, text in zip(parts, texts, strict=True))
 
 
