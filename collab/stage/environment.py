@@ -45,6 +45,7 @@ def engine_environment(home: Path, model_url: str, password: str) -> dict[str, s
         "CODEBUDDY_API_KEY": "dummy",
         "CODEBUDDY_BASE_URL": f"{model_url}/v1",
         "CODEBUDDY_GATEWAY_PASSWORD": password,
+        "CODEBUDDY_INCLUDE_TOPIC_MESSAGE": "1",  # without a terminal, AI titles are otherwise off
         "HTTP_PROXY": model_url,
         "HTTPS_PROXY": model_url,
         "NO_PROXY": "127.0.0.1,localhost",

@@ -3,6 +3,7 @@
 import json
 import socket
 import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import suppress
@@ -15,9 +16,11 @@ from collab.i18n import _
 from collab.stage.completions import Json
 from collab.stage.host import Host, prompt_params
 from collab.stage.processes import Child
+from collab.stage.rpc import RpcError
 from collab.stage.waiting import PATIENCE, until
 
 ACP = "/api/v1/acp"
+CANCEL_BARRIER = 0.5  # seconds after a cancel in which the engine cancels any new prompt too
 
 
 def free_port() -> int:
@@ -31,6 +34,7 @@ class GatewayHost(Host):
         super().__init__(child)
         self.endpoint = f"http://127.0.0.1:{port}"
         self._newest = ""
+        self._barrier_ends = 0.0
         self.listeners.append(self._note_session)
         self.http = httpx.Client(
             base_url=self.endpoint,
@@ -53,11 +57,16 @@ class GatewayHost(Host):
         ended: Future[str] = Future()
 
         def settle(call: Future[Json]) -> None:
-            if error := call.exception():
+            error = call.exception()
+            reason = "error" if error else call.result()["stopReason"]
+            if reason == "cancelled":
+                self._barrier_ends = time.monotonic() + CANCEL_BARRIER
+            if error and not _is_model_error(error):
                 ended.set_exception(error)
             else:
-                ended.set_result(call.result()["stopReason"])
+                ended.set_result(reason)
 
+        time.sleep(max(0.0, self._barrier_ends - time.monotonic()))
         self.rpc.start("session/prompt", prompt_params(session, text)).add_done_callback(settle)
         return ended
 
@@ -123,6 +132,12 @@ class GatewayHost(Host):
             payload = line.removeprefix(b"data:").strip()
             if payload.startswith(b"{"):
                 self.rpc.receive(json.loads(payload))
+
+
+def _is_model_error(error: BaseException) -> bool:
+    """Newer engines report a failed turn as a failed request, older ones as a stop reason."""
+    reason = error.reason if isinstance(error, RpcError) else None
+    return isinstance(reason, dict) and "statusCode" in (reason.get("data") or {})
 
 
 def _lines(response: httpx.Response) -> Iterator[bytes]:

@@ -26,6 +26,9 @@ class Host(ABC):
     def prompt(self, session: str, text: str) -> Future[str]:
         """Start a turn. The future gives the stop reason."""
 
+    def cancel(self, session: str) -> None:
+        self.rpc.notify("session/cancel", {"sessionId": session})
+
     @abstractmethod
     def rename(self, session: str, title: str) -> None: ...
 

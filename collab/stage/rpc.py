@@ -10,6 +10,12 @@ from collab.stage.completions import Json
 from collab.stage.waiting import PATIENCE
 
 
+class RpcError(CollabError):
+    def __init__(self, reason: object) -> None:
+        super().__init__(_("The engine failed a request: {reason}", reason=reason))
+        self.reason = reason
+
+
 class Rpc:
     def __init__(self, send: Callable[[Json], None], listener: Callable[[Json], None]) -> None:
         self._send = send
@@ -36,13 +42,13 @@ class Rpc:
         if "method" in message:
             self._listener(message)
         elif "error" in message:
-            self.fail(message.get("id", 0), str(message["error"]))
+            self.fail(message.get("id", 0), message["error"])
         elif future := self._waiting.pop(message.get("id", 0), None):
             future.set_result(message.get("result") or {})
 
-    def fail(self, number: int, reason: str) -> None:
+    def fail(self, number: int, reason: object) -> None:
         if future := self._waiting.pop(number, None):
-            future.set_exception(CollabError(_("The engine failed a request: {reason}", reason=reason)))
+            future.set_exception(RpcError(reason))
 
     def fail_all(self, reason: str) -> None:
         for number in list(self._waiting):

@@ -61,7 +61,7 @@ class Window:
         return self._host.prompt(self.id, text)
 
     def cancel(self) -> None:
-        self._host.rpc.notify("session/cancel", {"sessionId": self.id})
+        self._host.cancel(self.id)
         while prompt := self._take_prompt():
             self._host.rpc.respond(prompt.request, {"outcome": {"outcome": "cancelled"}})
 

@@ -68,8 +68,10 @@ def _sdk(release: str) -> Path:
 
 def _npm(package: str, release: str) -> Path:
     def command(folder: Path) -> list[str]:
-        quiet = ["--no-audit", "--no-fund", "--ignore-scripts"]
-        return [_program("npm"), "install", *quiet, "--prefix", str(folder), f"{package}@{release}"]
+        # Optional packages bring node-pty. With it, an engine listens for its first command's exit only
+        # after a lazy import, so it can miss a quick one and hang for 120 s. Without it, it uses pipes.
+        flags = ["--omit=optional", "--ignore-scripts", "--no-audit", "--no-fund"]
+        return [_program("npm"), "install", *flags, "--prefix", str(folder), f"{package}@{release}"]
 
     return _cached(f"{package.rpartition('/')[2]}-{release}", command) / "node_modules" / package
 
