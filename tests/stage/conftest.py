@@ -1,0 +1,1 @@
+from tests.engine.conftest import stage  # noqa: F401
