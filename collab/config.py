@@ -1,0 +1,76 @@
+"""config.toml. Every setting is optional."""
+
+from __future__ import annotations
+
+import os
+from typing import Annotated, Self
+
+import msgspec
+
+from collab.errors import Unreadable
+from collab.i18n import Phrase
+from collab.mail import SMALLEST_QUEUE_CAP
+from collab.places import config_dir
+from collab.textfiles import read_text
+
+Count = Annotated[int, msgspec.Meta(ge=1)]
+
+
+class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Brakes(Section, frozen=True):
+    # A night of 300 messages and a five-minute pulse takes about 400.
+    wakeups_per_day: Count = 600
+    # Twelve and a half hours of a five-minute pulse.
+    timer_wakeups_per_day: Count = 150
+    # Turns that two sessions may pass back and forth while doing nothing else.
+    exchanges: Count = 16
+    queue: Annotated[int, msgspec.Meta(ge=SMALLEST_QUEUE_CAP)] = 1000
+
+
+class Delivery(Section, frozen=True):
+    # If set, only these session ids and role names may be woken.
+    wake_only: tuple[str, ...] | None = None
+    gateway: bool = True
+    acp: bool = False
+
+
+class Team(Section, frozen=True):
+    context_tokens: Count = 200_000
+    idle_minutes: Count = 15
+
+
+class Notify(Section, frozen=True):
+    desktop: bool = True
+    # Apprise URLs.
+    targets: tuple[str, ...] = ()
+    per_day: Annotated[int, msgspec.Meta(ge=0)] = 10
+    quiet_hours: str = ""
+
+
+class Retention(Section, frozen=True):
+    days: Count = 30
+
+
+class Config(Section, frozen=True):
+    brakes: Brakes = Brakes()
+    delivery: Delivery = Delivery()
+    team: Team = Team()
+    notify: Notify = Notify()
+    retention: Retention = Retention()
+
+    @classmethod
+    def load(cls) -> Self:
+        text = read_text(path())
+        try:
+            return msgspec.toml.decode(text, type=cls) if text else cls()
+        except msgspec.DecodeError as error:
+            raise Unreadable(
+                Phrase("{file} cannot be read: {error}", file=path(), error=str(error))
+            ) from None
+
+
+def path() -> str:
+    return os.path.join(config_dir(), "config.toml")

@@ -1,0 +1,109 @@
+"""The SQLite store. Only this package knows SQL."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+
+from collab.errors import CollabError
+from collab.i18n import _
+from collab.places import Places
+
+FORMAT_VERSION = 1
+_SCHEMA_DIR = os.path.join(os.path.dirname(__file__), "schema")
+# Writers hold the store for milliseconds, so a wait this long means that something is wrong.
+_BUSY_SECONDS = 10
+
+
+class Store(sqlite3.Connection):
+    """`with db:` is one write transaction. Inner `with` blocks join the outer one."""
+
+    _depth = 0
+
+    def __enter__(self) -> Store:
+        if not self._depth:
+            self.execute("BEGIN IMMEDIATE")
+        self._depth += 1
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_rest: object) -> None:  # type: ignore[override]
+        self._depth -= 1
+        if self._depth:
+            return
+        try:
+            if kind is None:
+                self.commit()
+        finally:
+            self.rollback()
+
+    def version(self) -> int:
+        """A number that changes when another connection commits."""
+        return int(self.execute("PRAGMA data_version").fetchone()[0])
+
+
+def open_store(places: Places) -> Store:
+    if not os.path.exists(places.store):
+        if not os.path.isdir(places.home):
+            raise CollabError(_("There is no host home at {home}. Name it with --home.", home=places.home))
+        places.create()
+        # SQLite gives its -wal and -shm files the mode of this one.
+        os.close(os.open(places.store, os.O_CREAT | os.O_WRONLY, 0o600))
+    db = _connect(places.store)
+    if not _format_of(db):
+        _use_wal(db)
+        _create(db)
+    return db
+
+
+def read_store(places: Places) -> Store:
+    """A connection that cannot write. Where no store exists yet, it reads as an empty one."""
+    db = _connect(places.store if os.path.exists(places.store) else ":memory:")
+    if not _format_of(db):
+        db.close()
+        db = _connect(":memory:")
+        _create(db)
+    db.execute("PRAGMA query_only = ON")
+    return db
+
+
+def faults(db: Store) -> list[str]:
+    return [line for (line,) in db.execute("PRAGMA quick_check") if line != "ok"]
+
+
+def _connect(path: str) -> Store:
+    db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None, factory=Store)
+    db.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON")
+    return db
+
+
+def _format_of(db: Store) -> int:
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    if version > FORMAT_VERSION:
+        raise CollabError(_("A newer collabd wrote this store. It is unchanged; install that version again."))
+    return version
+
+
+def _use_wal(db: Store) -> None:
+    # Two first users can each hold a read lock that the other must break, and SQLite then fails at once.
+    for _attempt in range(_BUSY_SECONDS * 100):
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            time.sleep(0.01)
+    db.execute("PRAGMA journal_mode = WAL")
+
+
+def _create(db: Store) -> None:
+    with db:
+        if _format_of(db):
+            return
+        for name in sorted(os.listdir(_SCHEMA_DIR)):
+            with open(os.path.join(_SCHEMA_DIR, name), encoding="utf-8") as file:
+                # executescript() would commit, and let a second creator in.
+                for statement in file.read().split(";\n"):
+                    db.execute(statement)
+        db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")

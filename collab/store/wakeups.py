@@ -1,0 +1,52 @@
+"""Reserving a batch for one session, and counting the turns that this costs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from collab.mail import Message, Origin, Route, State
+from collab.store import Store, messages
+
+
+class Spent(NamedTuple):
+    wakeups: int = 0
+    by_timers: int = 0
+
+
+def reserve(
+    db: Store, batch: Sequence[Message], *, team: str, session: str, pid: int, route: Route, now: float
+) -> list[Message]:
+    """Move a whole batch from `queued` to `posted`, or none of it. Only the caller that gets it may send."""
+    with db:
+        current = messages.reread(db, batch)
+        if {(m.seq, m.state, m.changed_at) for m in current} != {
+            (m.seq, m.state, m.changed_at) for m in batch
+        }:
+            return []
+        for message in batch:
+            messages.update(
+                db, message, now, State.POSTED, session=session, pid=pid, route=route, not_before=0
+            )
+        timer = all(message.sender.origin is Origin.TIMER or message.quiet for message in batch)
+        db.execute("INSERT INTO wakeups VALUES (?, ?, ?, ?, ?)", (now, team, session, route, timer))
+        posted = {message.seq: message for message in messages.reread(db, batch)}
+        return [posted[message.seq] for message in batch]
+
+
+def refund(db: Store, session: str, reserved_at: float) -> None:
+    db.execute("DELETE FROM wakeups WHERE at = ? AND session = ?", (reserved_at, session))
+
+
+def spent_since(db: Store, since: float) -> dict[str, Spent]:
+    rows = db.execute("SELECT team, count(*), sum(timer) FROM wakeups WHERE at > ? GROUP BY team", (since,))
+    return {team: Spent(total, by_timers) for team, total, by_timers in rows}
+
+
+def call_waiter(db: Store, session: str, now: float) -> None:
+    db.execute("INSERT OR REPLACE INTO waiters VALUES (?, ?)", (session, now))
+
+
+def waiter_called_at(db: Store, session: str) -> float:
+    row = db.execute("SELECT called_at FROM waiters WHERE session = ?", (session,)).fetchone()
+    return float(row[0]) if row else 0.0
