@@ -1,0 +1,121 @@
+"""The host's engine processes, as their pid files describe them."""
+
+from __future__ import annotations
+
+import os
+import re
+from datetime import datetime
+from enum import StrEnum
+
+import msgspec
+
+from collab import processes
+
+_LOOPBACK = re.compile(
+    r"(?i)(?:http://)?(localhost|\[::1\]|127(?:\.(?:25[0-5]|2[0-4]\d|1?\d?\d)){3}):(\d{1,5})/?"
+)
+_PLACEHOLDER = re.compile(r"interactive-|prewarm-")
+
+
+class Gateway(StrEnum):
+    UNASKED = "unasked"
+    READY = "ready"
+    # It answers, but has no route for a reply.
+    OLD = "old"
+    # It refuses even the password that its own hooks are given.
+    LOCKED = "locked"
+    SILENT = "silent"
+    NONE = "none"
+
+
+class Probe(msgspec.Struct, frozen=True):
+    at: float = 0
+    gateway: Gateway = Gateway.UNASKED
+    guarded: bool = False
+    live: str | None = None
+
+    def updated(self, newer: Probe) -> Probe:
+        if newer.gateway is Gateway.SILENT:
+            # Silence says nothing about which session it holds.
+            return Probe(newer.at, Gateway.SILENT, self.guarded, self.live)
+        if newer.gateway is Gateway.READY and self.gateway is Gateway.OLD:
+            # It answers `/live`, but a reply has already found no route.
+            return Probe(newer.at, Gateway.OLD, newer.guarded, newer.live)
+        return newer
+
+
+class Engine(msgspec.Struct, frozen=True):
+    """A living process that holds sessions."""
+
+    pid: int
+    started_at: float
+    endpoint: str | None = None
+    cwd: str = ""
+    # The session in its pid file, which goes stale.
+    hint: str | None = None
+    # It has no pid file, and holds many sessions at once.
+    resident: bool = False
+    probe: Probe = Probe()
+    # This process has no password that the gateway takes. Another tick may have.
+    barred: bool = False
+    answers_doorbell: bool = False
+
+    @property
+    def gateway(self) -> Gateway:
+        return self.probe.gateway if self.endpoint else Gateway.NONE
+
+
+class _Identity(msgspec.Struct, rename="camel"):
+    proc_start: datetime | None = None
+
+
+class _PidFile(msgspec.Struct, rename="camel"):
+    started_at: float | None = None
+    session_id: str | None = None
+    cwd: str | None = None
+    endpoint: str | None = None
+    process_identity: _Identity | None = None
+
+
+def loopback(endpoint: str) -> str | None:
+    """The endpoint in one spelling, or None unless it is plainly on this machine."""
+    found = _LOOPBACK.fullmatch(endpoint.strip()) if endpoint.isascii() else None
+    if not found or int(found[2]) > 65535:
+        return None
+    return f"http://{found[1].lower().replace('localhost', '127.0.0.1')}:{found[2]}"
+
+
+def find_all(home: str, ports: dict[int, int]) -> tuple[dict[int, Engine], dict[int, str]]:
+    """The living engines, and the pid files of living processes that we cannot understand.
+
+    `ports` are those that hooks reported, for engines that write no endpoint.
+    """
+    folder = os.path.join(home, "sessions")
+    engines, strange = {}, {}
+    for name in os.listdir(folder) if os.path.isdir(folder) else ():
+        stem, suffix = os.path.splitext(name)
+        if suffix == ".json" and stem.isdecimal() and (started := processes.started_at(int(stem))):
+            try:
+                if engine := _read(os.path.join(folder, name), int(stem), started, ports):
+                    engines[engine.pid] = engine
+            except FileNotFoundError:
+                continue
+            except (OSError, ValueError, msgspec.DecodeError):
+                strange[int(stem)] = os.path.join(folder, name)
+    return engines, strange
+
+
+def _read(path: str, pid: int, started: float, ports: dict[int, int]) -> Engine | None:
+    with open(path, "rb") as file:
+        written_at = os.fstat(file.fileno()).st_mtime
+        if not processes.same_process(started, written_at):
+            return None
+        record = msgspec.json.decode(file.read(), type=_PidFile)
+    born = record.process_identity and record.process_identity.proc_start
+    if not processes.same_process(
+        started, born.timestamp() if born else (record.started_at or 0) / 1000 or written_at
+    ):
+        return None
+    endpoint = record.endpoint or (f"127.0.0.1:{ports[pid]}" if pid in ports else "")
+    hint = record.session_id if record.session_id and not _PLACEHOLDER.match(record.session_id) else None
+    return Engine(pid, started, loopback(endpoint), record.cwd or "", hint)

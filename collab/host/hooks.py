@@ -1,0 +1,84 @@
+"""What the host tells a hook, and what a hook may answer."""
+
+from __future__ import annotations
+
+import json
+import os
+import threading
+from enum import StrEnum
+
+from collab.host.environment import without_password
+
+# The host writes the payload and closes the pipe at once. A pipe that stays open must not hold us.
+_STDIN_SECONDS = 2.0
+
+
+class Event(StrEnum):
+    SESSION_START = "SessionStart"
+    PROMPT = "UserPromptSubmit"
+    STOP = "Stop"
+    NOTIFICATION = "Notification"
+    FILE_CHANGED = "FileChanged"
+    PERMISSION = "PermissionRequest"
+
+
+class Hook:
+    """One firing. Fields come and go between engine versions, so each has a default."""
+
+    def __init__(self, event: Event, payload: dict[str, object]) -> None:
+        def text(name: str, source: object = payload) -> str:
+            value = source.get(name) if isinstance(source, dict) else None
+            return value.encode(errors="replace").decode() if isinstance(value, str) else ""
+
+        port, tasks = os.environ.get("SERVER__PORT", ""), payload.get("background_tasks")
+        self.event = event
+        self.session = text("session_id")
+        self.transcript = text("transcript_path")
+        self.cwd = text("cwd")
+        self.workspace = os.environ.get("CODEBUDDY_PROJECT_DIR") or self.cwd
+        self.port = int(port) if port.isdecimal() else None
+        self.subagent = bool(text("agent_id")) or "/subagents/" in self.transcript.replace("\\", "/")
+        self.turn = text("generation_id")
+        self.cleared = text("source") == "clear"
+        self.returning = text("source") in ("compact", "resume", "clear")
+        # The host drops a Stop hook's answer if the turn failed or was cancelled.
+        self.can_continue = text("stop_reason") in ("completed", "") and not self.subagent
+        self.background = len(tasks) if isinstance(tasks, list) else 0
+        self.command = text("command", payload.get("tool_input")) if text("tool_name") == "Bash" else ""
+        self.tool_input = payload.get("tool_input")
+        self.asking: str | None = None
+        if event is Event.PERMISSION:
+            self.asking = without_password(self.command or text("tool_name"))[:200]
+        elif text("notification_type") == "permission_prompt":
+            self.asking = ""
+
+
+def read_hook(event: Event) -> Hook:
+    chunks: list[bytes] = []
+    if not os.isatty(0):
+        reader = threading.Thread(target=_read_stdin, args=(chunks,), daemon=True)
+        reader.start()
+        reader.join(_STDIN_SECONDS)
+    try:
+        payload = json.loads(b"".join(chunks))
+    except (ValueError, RecursionError):
+        payload = None
+    return Hook(event, payload if isinstance(payload, dict) else {})
+
+
+def _read_stdin(chunks: list[bytes]) -> None:
+    while chunk := os.read(0, 1 << 16):
+        chunks.append(chunk)
+
+
+def start_answer(watch: str, context: str) -> object:
+    extra = {"additionalContext": context} if context else {}
+    return {"hookSpecificOutput": {"hookEventName": Event.SESSION_START, "watchPaths": [watch], **extra}}
+
+
+def continue_answer(text: str) -> object:
+    return {"decision": "block", "reason": text}
+
+
+def allow_answer() -> object:
+    return {"hookSpecificOutput": {"hookEventName": Event.PERMISSION, "decision": {"behavior": "allow"}}}

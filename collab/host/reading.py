@@ -1,0 +1,161 @@
+"""What a transcript says so far: its title, whether a turn is running, and what became of our mail."""
+
+from __future__ import annotations
+
+import re
+from enum import StrEnum
+
+import msgspec
+
+from collab import titles
+from collab.host.environment import without_password
+from collab.host.records import NOT_PROMPTS, Record
+from collab.mail import MARKER
+
+_MARKER = re.compile(MARKER)
+# Mail in flight is far less than this. The cap bounds a first reading of a very old transcript.
+_MAX_RECEIPTS = 2000
+_MAX_CLOSING_CHARS = 20_000
+
+
+class Tail(StrEnum):
+    RESTING = "resting"
+    RUNNING = "running"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+class Stage(StrEnum):
+    SEEN = "seen"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    ACTED = "acted"
+    # The id is in a record of a shape that we do not know, so nothing can be concluded.
+    UNCLEAR = "unclear"
+
+
+class Receipt(msgspec.Struct, omit_defaults=True):
+    stage: Stage
+    error: str = ""
+    # The latest records that descend from the one with the id.
+    lineage: list[str] = []
+    # The turn that was given the message, and its last text once it has ended.
+    turn: int = 0
+    closing: str | None = None
+
+
+class Reading(msgspec.Struct, omit_defaults=True):
+    offset: int = 0
+    seal: int = 0
+    cwd: str = ""
+    created_at: float = 0
+    title: str = ""
+    ai_title: str = ""
+    marked_at: float = 0
+    tail: Tail = Tail.RESTING
+    tail_at: float = 0
+    error: str = ""
+    request: str = ""
+    prompted_at: float = 0
+    turns: int = 0
+    context_tokens: int = 0
+    # When the user last typed, or the agent last used a tool other than collabd.
+    worked_at: float = 0
+    understood: int = 0
+    strange: int = 0
+    receipts: dict[str, Receipt] = {}
+
+    def awaits_turn(self) -> bool:
+        return any(receipt.lineage for receipt in self.receipts.values())
+
+    def take(self, record: Record | None, line: bytes) -> None:
+        if record is None or not (record.type == "message" or record.type in NOT_PROMPTS):
+            self.strange += record is None
+            self._note_unclear(line)
+        if record is None:
+            return
+        self.cwd = self.cwd or record.cwd or ""
+        self.created_at = self.created_at or record.at
+        self._follow(record)
+        if record.type == "custom-title" and record.custom_title and record.custom_title.strip():
+            self._retitle(record.custom_title.strip(), record.at)
+        elif record.type == "ai-title":
+            self.ai_title = record.ai_title or self.ai_title
+        elif record.type == "message" and not record.provider.is_compact_internal:
+            self.understood += 1
+            (self._prompt if record.role == "user" else self._answer)(record)
+        elif record.type in ("function_call", "function_call_result", "reasoning"):
+            self._move(Tail.RUNNING, record)
+            if record.type == "function_call" and "collabd" not in str(record.arguments)[:300]:
+                self.worked_at = record.at
+
+    def _retitle(self, title: str, at: float) -> None:
+        old, new = titles.mark_of(self.title), titles.mark_of(title)
+        if new and (not old or old.role != new.role):
+            self.marked_at = at or self.created_at
+        self.title = title[:200]
+
+    def _move(self, tail: Tail, record: Record) -> None:
+        self.tail, self.tail_at = tail, record.at
+        self.request = record.provider.conversation_request_id or self.request
+        if usage := record.provider.usage:
+            self.context_tokens = (usage.input_tokens or 0) + (usage.output_tokens or 0)
+
+    def _prompt(self, record: Record) -> None:
+        ids = _MARKER.findall(record.text)
+        if not record.provider.skip_run:
+            self._move(Tail.RUNNING, record)
+            self.prompted_at = record.at
+            if not ids and not record.provider.is_meta:
+                self.worked_at = record.at
+        for message_id in ids:
+            if message_id not in self.receipts or self.receipts[message_id].stage is Stage.UNCLEAR:
+                self._file(message_id, Receipt(Stage.SEEN, lineage=[record.id or ""], turn=self.turns))
+
+    def _answer(self, record: Record) -> None:
+        if record.role != "assistant":
+            return
+        if record.status == "incomplete":
+            self._move(Tail.CANCELLED if record.interrupted else Tail.FAILED, record)
+            self.error = _error_of(record)
+        elif not record.provider.skip_run:
+            # Without usage, a tool call follows.
+            self._move(Tail.RESTING if record.provider.usage else Tail.RUNNING, record)
+            if self.tail is Tail.RESTING:
+                self._end_turn(record)
+
+    def _end_turn(self, record: Record) -> None:
+        for receipt in reversed(self.receipts.values()):
+            if receipt.turn != self.turns:
+                break
+            receipt.closing = without_password(record.text[-_MAX_CLOSING_CHARS:])
+        self.turns += 1
+
+    def _follow(self, record: Record) -> None:
+        parent = record.parent_id or record.logical_parent_id
+        for receipt in self.receipts.values():
+            if parent not in receipt.lineage:
+                continue
+            receipt.lineage = [*receipt.lineage[-15:], record.id or ""]
+            spoke = record.role == "assistant" and not record.provider.is_compact_internal
+            if record.type == "function_call" or (
+                spoke and record.status == "completed" and not record.provider.skip_run
+            ):
+                receipt.stage, receipt.error, receipt.lineage = Stage.ACTED, "", []
+            elif spoke and record.status == "incomplete":
+                receipt.stage = Stage.CANCELLED if record.interrupted else Stage.FAILED
+                receipt.error = _error_of(record)
+
+    def _note_unclear(self, line: bytes) -> None:
+        for message_id in _MARKER.findall(line.decode(errors="replace")):
+            if message_id not in self.receipts:
+                self._file(message_id, Receipt(Stage.UNCLEAR, turn=self.turns))
+
+    def _file(self, message_id: str, receipt: Receipt) -> None:
+        self.receipts[message_id] = receipt
+        if len(self.receipts) > _MAX_RECEIPTS:
+            del self.receipts[next(iter(self.receipts))]
+
+
+def _error_of(record: Record) -> str:
+    return without_password(record.text)[:300]

@@ -1,0 +1,56 @@
+"""Which processes are alive. A pid alone proves nothing, since pids are reused."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+# Start times are rounded, differently by each system and by the host.
+_SLACK_SECONDS = 2.0
+_WRAPPERS = ("sh", "bash", "dash", "zsh", "env", "cmd", "powershell", "pwsh", "collabd", "python")
+
+
+def started_at(pid: int) -> float | None:
+    import psutil
+
+    try:
+        process = psutil.Process(pid)
+        return None if process.status() == psutil.STATUS_ZOMBIE else process.create_time()
+    except (psutil.Error, ValueError, OverflowError):
+        return None
+
+
+def same_process(started: float | None, known_alive_at: float) -> bool:
+    """A process that started after the pid was last known to be in use is a stranger."""
+    return started is not None and started <= known_alive_at + _SLACK_SECONDS
+
+
+def is_alive(pid: int, known_alive_at: float) -> bool:
+    return same_process(started_at(pid), known_alive_at)
+
+
+def may_exist(pid: int) -> bool:
+    """A quick guess, for the wording of a message only."""
+    if sys.platform == "win32":
+        # There, os.kill(pid, 0) sends Ctrl+C.
+        return started_at(pid) is not None
+    try:
+        os.kill(pid, 0)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True
+
+
+def engine_above(*, direct_child: bool) -> int | None:
+    """The engine that ran this hook: the nearest ancestor that is not a shell or a launcher."""
+    if direct_child and sys.platform != "win32":
+        return os.getppid() if os.getppid() > 1 else None
+    import psutil
+
+    try:
+        for parent in psutil.Process().parents():
+            if parent.name().lower().removesuffix(".exe").rstrip("0123456789.") not in _WRAPPERS:
+                return parent.pid if parent.pid > 1 else None
+    except psutil.Error:
+        pass
+    return None

@@ -1,0 +1,123 @@
+"""roles.json, which people may edit: each team's workspace and who is registered in which role."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+import msgspec
+
+from collab.errors import Unreadable
+from collab.folders import folder_key
+from collab.i18n import Phrase
+from collab.mail import MAIN
+from collab.places import Places
+from collab.store import Store
+from collab.textfiles import read_text
+from collab.titles import MAIN_NAMES, fold
+
+
+class _Team(msgspec.Struct):
+    workspace: str | None = None
+    topic: str = ""
+    roles: dict[str, str | None] = {}
+
+
+class _File(msgspec.Struct):
+    teams: dict[str, _Team]
+    version: Literal[1] = 1
+
+
+class Entry(msgspec.Struct, frozen=True):
+    """One team in the file. `folder` is '' for a team with no workspace."""
+
+    name: str
+    workspace: str
+    folder: str
+    topic: str
+    roles: dict[str, str]
+
+    @property
+    def key(self) -> str:
+        return team_key(self.folder, self.topic)
+
+
+def team_key(folder: str, topic: str = "") -> str:
+    return f"{folder}\n{topic}" if topic or not folder else folder
+
+
+def role_name(typed: str) -> str:
+    return MAIN if fold(typed) in MAIN_NAMES else fold(typed)
+
+
+def load(places: Places) -> list[Entry]:
+    entries: dict[str, Entry] = {}
+    for name, team in _checked(places, _document(places)).teams.items():
+        workspace = (team.workspace or "").strip()
+        if any(char < " " for char in workspace):
+            raise _fault(places, Phrase("the workspace of {team} needs each backslash doubled", team=name))
+        if workspace and not (workspace.startswith(("/", "\\", "~")) or workspace[1:2] == ":"):
+            raise _fault(places, Phrase("the workspace of {team} must be a full path", team=name))
+        roles = {role_name(role): session.strip().lower() for role, session in team.roles.items() if session}
+        if len(roles) < sum(map(bool, team.roles.values())):
+            raise _fault(places, Phrase("{team} names one role twice", team=name))
+        entry = Entry(name, workspace, workspace and folder_key(workspace), fold(team.topic), roles)
+        if (twin := entries.setdefault(entry.key, entry)) is not entry:
+            raise _fault(
+                places,
+                Phrase("{one} and {other} have the same workspace and topic", one=twin.name, other=name),
+            )
+    return list(entries.values())
+
+
+@contextmanager
+def editing(places: Places, db: Store, team: str, workspace: str) -> Iterator[dict[str, str]]:
+    """Change a team's roles and the store together. If the file cannot be replaced, the store rolls back."""
+    with db:
+        document = _document(places)
+        listed = _checked(places, document).teams.get(team, _Team())
+        roles = {role_name(role): session for role, session in listed.roles.items() if session}
+        yield roles
+        document["teams"].setdefault(team, {"workspace": workspace})["roles"] = roles
+        with open(f"{places.roles}.new", "w", encoding="utf-8", opener=_private) as file:
+            file.write(json.dumps(document, ensure_ascii=False, indent=2) + "\n")
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(f"{places.roles}.new", places.roles)
+
+
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def _document(places: Places) -> dict[str, Any]:
+    def without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(members := dict(pairs)) < len(pairs):
+            names = [name for name, _value in pairs]
+            raise _fault(places, Phrase("{name} is given twice", name=max(members, key=names.count)))
+        return members
+
+    text = read_text(places.roles)
+    if not text.strip():
+        return {"version": 1, "teams": {}}
+    try:
+        document: dict[str, Any] = json.loads(text, object_pairs_hook=without_twins)
+    except json.JSONDecodeError as error:
+        raise _fault(places, Phrase("line {line}: {problem}", line=error.lineno, problem=error.msg)) from None
+    except RecursionError:
+        raise _fault(places, Phrase("it is nested too deeply")) from None
+    return document
+
+
+def _checked(places: Places, document: object) -> _File:
+    try:
+        return msgspec.convert(document, _File)
+    except msgspec.ValidationError as error:
+        raise _fault(places, str(error)) from None
+
+
+def _fault(places: Places, problem: Phrase | str) -> Unreadable:
+    return Unreadable(Phrase("{file} cannot be read: {error}", file=places.roles, error=problem))

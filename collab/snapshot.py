@@ -1,0 +1,117 @@
+"""Everything that a decision may rest on, as plain data."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec import Struct, field
+
+from collab.alerts import Filed
+from collab.config import Config
+from collab.host.engines import Engine
+from collab.host.reading import Reading
+from collab.i18n import Phrase
+from collab.mail import Message
+from collab.registry import Entry
+from collab.store.claims import Claim, Succession
+from collab.store.wakeups import Spent
+
+
+class Presence(StrEnum):
+    OPEN = "open"
+    CLOSED = "closed"
+    # Some living engine has not said which session it holds.
+    UNKNOWN = "unknown"
+
+
+class Activity(StrEnum):
+    IDLE = "idle"
+    WORKING = "working"
+    ASKING = "asking"
+
+
+class WatchedFile(Struct, frozen=True):
+    path: str
+    is_log: bool
+    size: int
+    written_at: float
+    bytes_per_second: float
+
+
+class Session(Struct, kw_only=True):
+    id: str
+    cwd: str = ""
+    # The key of `cwd`, or '' for one of the app's scratch folders.
+    folder: str = ""
+    # `title` was set by the user or an automation. Only that one can be a claim.
+    title: str = ""
+    ai_title: str = ""
+    topic: str = ""
+    claim: Claim | None = None
+    # The session whose title made the claim: another one, after `/clear`.
+    claimant: str = ""
+    heir: str | None = None
+    created_at: float = 0
+    gone: bool = False
+    presence: Presence = Presence.CLOSED
+    engine: Engine | None = None
+    named_by_hook: bool = False
+    activity: Activity = Activity.IDLE
+    written_at: float = 0
+    reading: Reading = field(default_factory=Reading)
+    unreadable: Phrase | None = None
+    asking: str = ""
+    asking_at: float = 0
+    prompted_at: float = 0
+    background: int = 0
+    wedged: bool = False
+    has_waiter: bool = False
+    waiter_called_at: float = 0
+    files: list[WatchedFile] = []
+
+    @property
+    def is_open(self) -> bool:
+        return self.presence is Presence.OPEN
+
+    @property
+    def label(self) -> str:
+        """Ids begin with a time, so it is their ends that differ."""
+        title = self.title or self.ai_title
+        return f"{title[:60]} (…{self.id[-8:]})" if title else self.id
+
+
+class Snapshot(Struct, kw_only=True):
+    now: float
+    config: Config = Config()
+    entries: list[Entry] = []
+    # roles.json or the desktop's database cannot be read, so no one knows who holds a role.
+    roles_unknown: Phrase | None = None
+    # The config cannot be read, so no one knows who may be woken.
+    config_unknown: Phrase | None = None
+    strange_files: list[str] = []
+    engines: dict[int, Engine] = {}
+    # An engine that may hold any session has not said which.
+    uncertain: bool = False
+    # When each process that mail was posted to started, if it is alive.
+    process_starts: dict[int, float] = {}
+    sessions: dict[str, Session] = {}
+    mail: list[Message] = []
+    # Recent mail, oldest first, loaded when an agent's message is waiting.
+    traffic: list[Message] = []
+    spent: dict[str, Spent] = {}
+    released_at: float = 0
+    paused: bool = False
+    inbox: list[Filed] = []
+    successions: dict[str, Succession] = {}
+    tickers: int = 0
+    # The session whose Stop hook is asking for mail.
+    stopping: str | None = None
+
+    def expected_roles(self, team: str) -> list[str]:
+        return []
+
+    def has_alert(self, kind: str, cause: str) -> bool:
+        return any((filed.alert.kind, filed.alert.cause) == (kind, cause) for filed in self.inbox)
+
+    def session(self, session_id: str) -> Session:
+        return self.sessions.get(session_id) or Session(id=session_id)

@@ -1,0 +1,64 @@
+"""What a session's title says about its role."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import namedtuple
+
+from collab.mail import MAIN
+
+MAIN_NAMES = (MAIN, "主控", "主")
+EVERYONE = ("all", "workers", "全体", "所有人")
+
+_OPEN, _CLOSE = r"[\[【〔〖]", r"[\]】〕〗]"
+_SEPARATORS = r"\s·•・\-‐–—_:|/,、~"
+_MAIN = rf"{_OPEN}\s*(?:主控|主|main)\s*{_CLOSE}|\(主控\)|主控(?=[{_SEPARATORS}\[【(]|$)"
+_WORKER = rf"{_OPEN}\s*(?:协作|協作|worker)\s*{_CLOSE}|\(协作\)"
+_TITLE = (
+    rf"(?is)(?:(?P<main>{_MAIN})|{_WORKER})[{_SEPARATORS}]*"
+    rf"(?:{_OPEN}(?P<topic>.*?){_CLOSE}[{_SEPARATORS}]*)?(?P<rest>.*)"
+)
+
+
+class Mark(namedtuple("Mark", "role topic")):
+    """`role` is `main`, a worker's name, or `topic/name`. `topic` may name the team."""
+
+    role: str
+    topic: str
+
+
+def plain(text: str) -> str:
+    """One spelling for full-width and half-width forms, with no invisible or outer blanks."""
+    visible = (c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
+    return " ".join("".join(visible).split())
+
+
+def fold(name: str) -> str:
+    """The form in which two names are compared."""
+    return name.strip().lower() if name.isascii() else plain(name).casefold()
+
+
+def mark_of(title: str) -> Mark | None:
+    found = re.match(_TITLE, plain(title[:200]))
+    if not found:
+        return None
+    topic, rest = fold(found["topic"] or "").replace("/", "-"), fold(found["rest"])
+    subject = topic or re.split(f"[{_SEPARATORS}]", rest)[0]
+    if found["main"]:
+        return Mark(MAIN, subject)
+    # What follows a colon is a remark, so that `后端：接续` succeeds `后端`.
+    name = rest.partition(":")[0].strip("[]【】 ").replace("/", "-")
+    if not name:
+        name, topic = topic or "worker", ""
+    if name in MAIN_NAMES or name in EVERYONE:
+        name = f"worker-{name}"
+    return Mark(f"{topic}/{name}" if topic else name, subject)
+
+
+def short_name(role: str) -> str:
+    return role.rpartition("/")[2]
+
+
+def worker_title(topic: str, name: str) -> str:
+    return f"[协作]-[{topic}]-{name}"
