@@ -1,0 +1,1 @@
+"""Pure decisions: from a snapshot to a list of actions. Nothing here reads a file, the store or the clock."""

@@ -1,0 +1,92 @@
+"""What became of posted mail. Only the target's transcript counts as evidence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from collab.actions import Action, Hold, Linger, Move
+from collab.host.engines import Gateway
+from collab.host.reading import Receipt, Stage
+from collab.i18n import Phrase
+from collab.mail import Message, Route, State
+from collab.processes import same_process
+from collab.snapshot import Activity, Session, Snapshot
+
+# A turn starts within a second or two, unless one of the target's own hooks is slow.
+NO_TURN_SECONDS = 30
+# The host gives a hook a minute, so the first wait is at least that.
+_RESEND_SECONDS = 60
+MAX_LOSSES = 5
+
+_STATES = {
+    Stage.SEEN: State.SEEN,
+    Stage.FAILED: State.FAILED,
+    Stage.CANCELLED: State.FAILED,
+    Stage.ACTED: State.HANDLED,
+}
+_ORDER = (State.SEEN, State.FAILED, State.HANDLED, State.ANSWERED)
+
+
+def settle(snapshot: Snapshot) -> Iterator[Action]:
+    for message in snapshot.mail:
+        session = snapshot.session(message.session or "")
+        receipt = session.reading.receipts.get(message.id)
+        if receipt and receipt.stage is not Stage.UNCLEAR:
+            yield from _advance(message, receipt)
+        elif message.state is State.POSTED:
+            yield Linger(Phrase("mail is in flight"), soon=True)
+            if not (receipt or session.unreadable):
+                yield from _missing(snapshot, message, session)
+        elif message.state is State.QUEUED and message.expires_at and message.expires_at <= snapshot.now:
+            yield Move(message, State.DEAD, Phrase("it expired before it could be delivered"))
+
+
+def idle_for(snapshot: Snapshot, session: Session, message: Message) -> float:
+    since = max(message.changed_at, session.written_at)
+    return snapshot.now - since if session.activity is Activity.IDLE else 0
+
+
+def _advance(message: Message, receipt: Receipt) -> Iterator[Action]:
+    state = _STATES[receipt.stage]
+    if message.state in _ORDER and _ORDER.index(message.state) >= _ORDER.index(state):
+        return
+    reason = None
+    if receipt.stage is Stage.CANCELLED:
+        reason = Phrase("the user interrupted the turn")
+    elif receipt.stage is Stage.FAILED:
+        reason = Phrase("the turn failed: {error}", error=receipt.error)
+    yield Move(message, state, reason, {"not_before": 0})
+
+
+def _missing(snapshot: Snapshot, message: Message, session: Session) -> Iterator[Action]:
+    if not same_process(snapshot.process_starts.get(message.pid or 0), message.changed_at):
+        yield _lose(message, Phrase("its engine ended before the text reached the transcript"))
+    elif idle_for(snapshot, session, message) < NO_TURN_SECONDS:
+        return
+    elif not message.not_before:
+        # Two steps, so that a machine that slept through the wait does not count as having waited.
+        retry_at = snapshot.now + _RESEND_SECONDS * 2**message.losses
+        yield Hold(message, Phrase("it was posted, but is not in the transcript"), {"not_before": retry_at})
+    elif snapshot.now >= message.not_before and not session.wedged and _engine_is_sound(snapshot, message):
+        yield _lose(message, Phrase("the session stayed idle, and the text never reached its transcript"))
+
+
+def _engine_is_sound(snapshot: Snapshot, message: Message) -> bool:
+    """A frozen engine may still have our request in its socket, and would take both copies on thawing."""
+    engine = snapshot.engines.get(message.pid or 0)
+    if message.route == Route.TURN_END:
+        return True
+    return (
+        engine is not None
+        and engine.gateway in (Gateway.READY, Gateway.OLD)
+        and engine.probe.at > message.changed_at + NO_TURN_SECONDS
+    )
+
+
+def _lose(message: Message, why: Phrase) -> Move:
+    losses = message.losses + 1
+    if losses >= MAX_LOSSES:
+        return Move(
+            message, State.DEAD, Phrase("it was lost {count} times; last, {why}", count=losses, why=why)
+        )
+    return Move(message, State.QUEUED, why, {"losses": losses, "not_before": 0})

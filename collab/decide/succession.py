@@ -1,0 +1,54 @@
+"""The cross-check between who is main and who is registered as main."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from collab.actions import Action, FollowMain
+from collab.alerts import Alert
+from collab.decide.teams import Source, Teams
+from collab.i18n import Phrase
+from collab.mail import MAIN
+from collab.snapshot import Snapshot
+
+
+def cross_check(snapshot: Snapshot, teams: Teams) -> Iterator[Action]:
+    if snapshot.roles_unknown:
+        return
+    for team in teams:
+        if not team.main or team.main.source is Source.WORKSPACE:
+            continue
+        last = snapshot.successions.get(team.key)
+        recorded = (team.registered.get(MAIN), last.session if last else None)
+        if set(recorded) != {team.main.session.id}:
+            previous = next((one for one in recorded if one and one != team.main.session.id), None)
+            yield FollowMain(
+                team, team.main.session, team.main.source, snapshot.session(previous) if previous else None
+            )
+
+
+def announcement(follow: FollowMain) -> Alert | None:
+    if not follow.previous:
+        return None
+    text = Phrase(
+        "Main of {team} is now {new}, in place of {old}, because {why}.",
+        team=follow.team.name,
+        new=follow.main.label,
+        old=follow.previous.label,
+        why=_why(follow),
+    )
+    key = follow.team.key
+    return Alert(kind="main-changed", cause=key, team=key, session=follow.main.id, text=text, standing=False)
+
+
+def _why(follow: FollowMain) -> Phrase:
+    old = follow.previous
+    if old and old.heir:
+        return Phrase("the old session was cleared")
+    if old and old.gone:
+        return Phrase("the old session was deleted or archived")
+    if follow.source is Source.REGISTRY:
+        return Phrase("the registry names it")
+    if old and old.claim and old.claim.role == MAIN:
+        return Phrase("its title is the newer claim")
+    return Phrase("its title claims main, and the old session's does not")

@@ -1,0 +1,65 @@
+"""The text that a session is given."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from collab.host import prompts
+from collab.i18n import _
+from collab.mail import Kind, Message, Origin
+from collab.spans import span
+
+MAX_BODY_CHARS = 8000
+_LATE_SECONDS = 120
+_OUR_MARKER = re.compile(r"\[(?=\s*/?\s*collabd)", re.IGNORECASE)
+
+
+def wrap(batch: Iterable[tuple[Message, str]], command: str, now: float) -> str:
+    """One prompt for a batch of messages and their bodies. `command` is how the agent spells ours."""
+    text = ""
+    for message, body in batch:
+        text += f"[collabd {message.id}] {_heading(message, now)}\n"
+        inner = _OUR_MARKER.sub(r"\\[", body[:MAX_BODY_CHARS])
+        if message.length > MAX_BODY_CHARS:
+            inner += "\n" + _(
+                "[…cut. All {count} characters: {command} show {id}]",
+                count=message.length,
+                command=command,
+                id=message.id,
+            )
+        text += prompts.quote(text, inner)
+        # The sender cannot know the id beforehand, and its own markers are escaped, so it cannot close this.
+        text += f"\n[/collabd {message.id}]"
+        if message.kind is Kind.QUESTION:
+            text += " " + prompts.quote(
+                text, _("Answer: {command} reply {id} TEXT", command=command, id=message.id)
+            )
+        text += "\n\n"
+    return text.rstrip("\n")
+
+
+def _heading(message: Message, now: float) -> str:
+    parts = [_from(message)]
+    if message.kind is Kind.ANSWER:
+        parts.append(_("Answers {id}; send no reply.", id=message.reply_to))
+    elif message.kind is Kind.PROVISIONAL:
+        parts.append(_("Its last words after {id}, which is still open.", id=message.reply_to))
+    if now - message.created_at > _LATE_SECONDS and message.kind is not Kind.BRIEF:
+        parts.append(_("Sent {age} ago.", age=span(now - message.created_at)))
+    if message.losses:
+        parts.append(_("Ignore it if you have seen this id."))
+    return " ".join(parts)
+
+
+def _from(message: Message) -> str:
+    name = prompts.label(message.sender.name)
+    match message.sender.origin:
+        case Origin.AGENT:
+            return _("From agent {name}, not the user.", name=name)
+        case Origin.TIMER:
+            return _("From timer {name}, not the user.", name=name)
+        case Origin.SCRIPT:
+            return _("From a script, not the user.")
+        case Origin.COLLABD:
+            return _("From collabd, not the user.")
