@@ -1,0 +1,59 @@
+"""What the three synchronous hooks say to the host. Each returns None if it has nothing to say."""
+
+from __future__ import annotations
+
+import time
+
+from collab import processes
+from collab.host import hooks
+from collab.host.hooks import Event, Hook
+from collab.places import Places
+from collab.store import Store, signals
+
+
+def answer(places: Places, db: Store, hook: Hook) -> object | None:
+    if hook.event is Event.SESSION_START:
+        return hooks.start_answer(places.doorbell, "")
+    if hook.event is Event.PERMISSION:
+        return _permit(places, db, hook)
+    if hook.event is Event.STOP and hook.session and hook.can_continue:
+        return _hand_over(places, db, hook)
+    return None
+
+
+def _permit(places: Places, db: Store, hook: Hook) -> object | None:
+    from collab import permission
+
+    if hook.command and permission.allows(
+        hook.command, cwd=hook.cwd, workspace=hook.workspace, places=places
+    ):
+        return hooks.allow_answer()
+    _record(db, hook)
+    return None
+
+
+def _hand_over(places: Places, db: Store, hook: Hook) -> object | None:
+    """The turn-end route. It takes no lock: reserving the batch is what keeps other routes off it."""
+    from collab.act import Actor
+    from collab.actions import Post
+    from collab.decide.plan import decide
+    from collab.mail import Route
+    from collab.observe import observe
+    from collab.routes import parcels
+
+    _record(db, hook)
+    for _attempt in range(2):
+        snapshot = observe(places, db, time.time()).snapshot
+        snapshot.stopping = hook.session
+        plan = decide(snapshot)
+        if not Actor(places, db, time.time, None).follow_mains(plan):
+            break
+    for action in plan.actions:
+        if isinstance(action, Post) and action.route is Route.TURN_END:
+            parcel = parcels.reserve(places, db, plan, action, time.time())
+            return parcel and hooks.continue_answer(parcel.text)
+    return None
+
+
+def _record(db: Store, hook: Hook) -> None:
+    signals.record(db, hook, processes.engine_above(direct_child=False), time.time())

@@ -1,0 +1,66 @@
+"""What an async hook does: leave its evidence, then start a tick if there can be anything for one to do."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from collab import beacons, processes, titles, wake
+from collab.errors import Unreadable
+from collab.host import desktop
+from collab.host.hooks import Event, Hook
+from collab.places import Places
+from collab.store import Store, facts, messages, roster, signals
+from collab.store.facts import Fact
+
+_MAX_GLANCE_BYTES = 1024 * 1024
+
+
+def on_event(places: Places, db: Store, hook: Hook) -> None:
+    born_at, engine = time.time(), processes.engine_above(direct_child=True)
+    signals.record(db, hook, engine, born_at)
+    if wake.is_paused(places) or _nothing_to_do(places, db, hook):
+        return
+    wake.nudge(places)
+    # No host may lose a prompt to us, so that hook never lingers.
+    if engine and hook.event is not Event.PROMPT:
+        from collab import linger
+
+        if linger.for_engine(places, db, engine, born_at):
+            return
+    if not beacons.of_tick(places).is_lit():
+        from collab import linger
+        from collab.tick import Tick
+
+        # A tick that the doorbell started must not ring it again.
+        linger.once(Tick(places, db, own_engine=engine), ring=hook.event is not Event.FILE_CHANGED)
+
+
+def _nothing_to_do(places: Places, db: Store, hook: Hook) -> bool:
+    """True for the usual hook: nothing is owed, and its session is in no team."""
+    settled = facts.get(db, Fact.SETTLED) == wake.stamp(places) and not messages.any_pending(db)
+    return settled and (hook.event is Event.FILE_CHANGED or not may_be_member(places, db, hook))
+
+
+def may_be_member(places: Places, db: Store, hook: Hook) -> bool:
+    """A glance, with no import: the session holds a role, or has a title that no tick has judged."""
+    if not hook.session:
+        return False
+    if hook.cleared or roster.is_member(db, hook.session):
+        return True
+    try:
+        listing = desktop.listings(places.home, hook.session).get(hook.session)
+    except Unreadable:
+        return True
+    return bool(listing and titles.mark_of(listing.title)) or _retitled(
+        hook.transcript, roster.read_up_to(db, hook.session)
+    )
+
+
+def _retitled(transcript: str, offset: int) -> bool:
+    if not os.path.isfile(transcript):
+        return False
+    with open(transcript, "rb") as file:
+        file.seek(offset)
+        unread = file.read(_MAX_GLANCE_BYTES)
+    return len(unread) == _MAX_GLANCE_BYTES or b'"custom-title"' in unread

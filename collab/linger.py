@@ -1,0 +1,216 @@
+"""Who runs the tick, and for how long: the lock, the clock and the standby."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator
+
+from filelock import FileLock, Timeout
+
+from collab import beacons, journal, processes, tickers, wake
+from collab.places import Places
+from collab.store import Store, facts
+from collab.store import tickers as ticker_rows
+from collab.store.facts import Fact
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collab.decide.plan import Plan
+    from collab.tick import Tick
+
+_STANDBY_SECONDS = 0.2
+# A tick that does not linger holds the lock for less than this.
+_LOCK_SECONDS = 5
+# The host ends an async hook after 23 days.
+_LIFETIME_SECONDS = 20 * 86400
+_SOONEST, _CALM, _LONGEST = 0.05, 3.0, 30.0
+# Polling uses about a thousandth of a core, however much a pass has to stat.
+_REST_PER_WORK = 1000
+_RETRY_SECONDS = 5
+
+
+def lock_of(places: Places) -> FileLock:
+    # Deleting the file would send it to the desktop's Recycle Bin, which ends a process that does so often.
+    return FileLock(places.lock, mode=0o600, preserve_lock_file=True)
+
+
+def once(tick: Tick, ring: bool = True) -> Plan | None:
+    """One round, if no tick lingers. None if it was left to the holder of the lock."""
+    places = tick.places
+    if beacons.of_tick(places).is_lit():
+        wake.nudge(places)
+        return None
+    try:
+        with lock_of(places).acquire(timeout=_LOCK_SECONDS, cancel_check=beacons.of_tick(places).is_lit):
+            plan = tick.run_to_end()
+    except Timeout:
+        wake.nudge(places)
+        return None
+    if ring and (plan.owed or wake.stamp(places) != tick.stamp):
+        wake.summon(places)
+    return plan
+
+
+def for_engine(places: Places, db: Store, engine: int, born_at: float) -> bool:
+    """Linger, or stand by, while something is owed and the engine lives. False if there is no place."""
+    if not tickers.enlist(db, engine):
+        return False
+    keeper = Keeper(places, db, engine, born_at)
+    try:
+        keeper.keep()
+    finally:
+        ticker_rows.remove(db, os.getpid())
+    # Whoever found our place taken has relied on us, so look again now that it is free.
+    if not keeper.must_leave() and not _is_settled(places, db) and not beacons.of_tick(places).is_lit():
+        return for_engine(places, db, engine, born_at)
+    if not _is_settled(places, db) and not tickers.is_retired(places, db, born_at):
+        wake.summon(places)
+    return True
+
+
+def _is_settled(places: Places, db: Store) -> bool:
+    return facts.get(db, Fact.SETTLED) == wake.stamp(places)
+
+
+class Keeper:
+    """Runs the tick again and again. With no engine it is a service, which stays when nothing is owed."""
+
+    def __init__(self, places: Places, db: Store, engine: int | None, born_at: float) -> None:
+        self._places, self._db, self._engine, self._born_at = places, db, engine, born_at
+        self._lock, self._beacon = lock_of(places), beacons.of_tick(places)
+        self._tick: Tick | None = None
+        self._signalled = False
+        self._stirred_at = time.monotonic()
+        self._watching: bool | None = None
+        self._cleanup = contextlib.ExitStack()
+
+    def must_leave(self) -> bool:
+        if self._signalled or tickers.is_retired(self._places, self._db, self._born_at):
+            return True
+        if self._engine is None:
+            return False
+        return (
+            not processes.is_alive(self._engine, self._born_at)
+            or time.time() - self._born_at > _LIFETIME_SECONDS
+        )
+
+    def keep(self, max_ticks: int | None = None, on_tick: Callable[[Tick], None] = lambda tick: None) -> None:
+        ticks = 0
+        with self._cleanup, self._leaving_on_signal():
+            self._cleanup.callback(self._let_go)
+            while ticks != max_ticks and not self.must_leave():
+                if not self._take_lock():
+                    if self._engine and _is_settled(self._places, self._db):
+                        return
+                    ticks += not self._engine and max_ticks is not None
+                    time.sleep(_STANDBY_SECONDS)
+                    continue
+                tick, work = self._own_tick(), time.process_time()
+                plan = self._attempt(tick)
+                ticks += 1
+                on_tick(tick)
+                if self._engine and _is_settled(self._places, self._db):
+                    return
+                if (
+                    plan
+                    and any(engine.barred for engine in plan.snapshot.engines.values())
+                    and (plan.snapshot.mail or not self._engine)
+                ):
+                    self._let_go()
+                if ticks != max_ticks:
+                    self._rest(tick, self._pause(plan, time.process_time() - work))
+            self._finish_errands()
+
+    def _own_tick(self) -> Tick:
+        from collab.tick import Tick
+
+        self._tick = self._tick or Tick(self._places, self._db, own_engine=self._engine)
+        return self._tick
+
+    def _attempt(self, tick: Tick) -> Plan | None:
+        try:
+            return tick.run()
+        except (OSError, sqlite3.OperationalError):
+            # A full disk or a locked store may pass, and the mail is safe meanwhile.
+            journal.write_failure(self._places, "tick-failed")
+            return None
+
+    def _take_lock(self) -> bool:
+        if not self._lock.is_locked:
+            try:
+                self._lock.acquire(blocking=False)
+            except Timeout:
+                return False
+            facts.put(self._db, Fact.CLOCK_PID, os.getpid())
+        self._beacon.light()
+        return True
+
+    def _let_go(self) -> None:
+        self._beacon.put_out()
+        self._lock.release(force=True)
+
+    def _finish_errands(self) -> None:
+        if self._tick and self._tick.actor.errands:
+            self._tick.actor.errands.wait_for_any(1)
+            self._tick.actor.errands.settle()
+
+    def _pause(self, plan: Plan | None, work: float) -> float:
+        if plan is None:
+            return _RETRY_SECONDS
+        pause = min(max(_CALM, work * _REST_PER_WORK), _LONGEST)
+        if any(owed.soon for owed in plan.owed):
+            # Quick at first, since most turns start at once.
+            pause = min(pause, max(_SOONEST, (time.monotonic() - self._stirred_at) / 3))
+        now = time.time()
+        return min(
+            [
+                pause,
+                *(max(owed.at - now, 0.01) for owed in plan.owed if owed.at and owed.at > plan.snapshot.now),
+            ]
+        )
+
+    def _rest(self, tick: Tick, seconds: float) -> None:
+        news = tick.actor.errands.news
+        deadline = time.monotonic() + seconds
+        if self._watching is None:
+            self._watching = self._watch_nudges(news)
+            # Here, and not between a `send` and its delivery.
+            __import__("collab.host.acp")
+        while not self._signalled and (left := deadline - time.monotonic()) > 0:
+            if wake.stamp(self._places) != tick.stamp or news.wait(
+                min(left, _CALM if self._watching else _STANDBY_SECONDS)
+            ):
+                news.clear()
+                self._stirred_at = time.monotonic()
+                return
+            if self.must_leave():
+                return
+
+    def _watch_nudges(self, news: threading.Event) -> bool:
+        from collab.watcher import watching
+
+        try:
+            self._cleanup.enter_context(watching(self._places.nudges, news.set))
+        except OSError as error:
+            journal.write(self._places, "watcher-failed", str(error))
+            return False
+        return True
+
+    @contextlib.contextmanager
+    def _leaving_on_signal(self) -> Iterator[None]:
+        def leave(_number: int, _frame: object) -> None:
+            self._signalled = True
+            # Through the watcher: a handler that set the event itself could deadlock on the event's lock.
+            wake.nudge(self._places)
+
+        earlier = {number: signal.signal(number, leave) for number in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            yield
+        finally:
+            for number, handler in earlier.items():
+                signal.signal(number, handler)

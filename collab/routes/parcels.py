@@ -1,0 +1,64 @@
+"""What every route does before and after it carries a batch."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from collab import envelope, spelling
+from collab.actions import Post
+from collab.decide.plan import Plan
+from collab.i18n import Phrase
+from collab.mail import Message, State
+from collab.places import Places
+from collab.store import Store, messages, wakeups
+
+_LONGEST_RETRY_SECONDS = 300
+
+
+class Parcel(Struct):
+    post: Post
+    batch: list[Message]
+    text: str
+
+
+def reserve(places: Places, db: Store, plan: Plan, post: Post, now: float) -> Parcel | None:
+    """None if another route has taken any of the batch, or it was cancelled."""
+    assert post.session.engine
+    bodies = [(message, messages.body(db, message, envelope.MAX_BODY_CHARS)) for message in post.batch]
+    text = envelope.wrap(bodies, spelling.command(places), now)
+    batch = wakeups.reserve(
+        db,
+        post.batch,
+        team=post.team,
+        session=post.session.id,
+        pid=post.session.engine.pid,
+        route=post.route,
+        now=now,
+    )
+    return Parcel(post, batch, text) if batch else None
+
+
+def take_back(db: Store, parcel: Parcel, reason: Phrase, now: float, back_off: bool = True) -> None:
+    """For a parcel that the host has certainly not taken."""
+    with db:
+        wakeups.refund(db, parcel.post.session.id, parcel.batch[0].changed_at)
+        for message in parcel.batch:
+            retry_at = (
+                now + min(2.0 ** min(message.refusals - 1, 10), _LONGEST_RETRY_SECONDS) if back_off else 0
+            )
+            refusals = message.refusals + back_off
+            messages.update(
+                db, message, now, State.QUEUED, reason, not_before=retry_at, refusals=refusals, session=None
+            )
+
+
+def leave_in_doubt(db: Store, parcel: Parcel, now: float) -> None:
+    with db:
+        for message in parcel.batch:
+            messages.update(
+                db,
+                message,
+                now,
+                State.POSTED,
+                Phrase("the gateway gave no clear answer; the transcript will tell"),
+            )
