@@ -5,3 +5,7 @@ code or None. It may have `bus_only(args)`, which says that this call only reads
 that an agent may make it with no permission prompt. An option that names a file to read is `args.file`.
 Modules whose names start with an underscore are shared by the verbs.
 """
+
+
+def always(_args: object) -> bool:
+    return True

@@ -1,0 +1,137 @@
+"""What `send`, `ask`, `reply` and `callback` share."""
+
+from __future__ import annotations
+
+import time
+from argparse import Namespace
+from collections.abc import Callable
+
+from collab import outbox, wake
+from collab.caller import Caller
+from collab.cli import Parser
+from collab.commands._bodies import body_arguments
+from collab.commands._output import report
+from collab.errors import CollabError, UsageError, WaitRanOut
+from collab.i18n import Phrase, _
+from collab.mail import ACTED_ON, Address, Draft, Kind, Message, State
+from collab.spans import parse_span
+from collab.store import Store, messages
+
+WAIT_SECONDS = 600
+_MAX_KEY_CHARS = 200
+
+
+def team_argument(parser: Parser) -> None:
+    parser.add_argument("--team", metavar="NAME", help=_("the team, if not that of this session or folder"))
+
+
+def sending_arguments(parser: Parser) -> None:
+    body_arguments(parser)
+    team_argument(parser)
+    add = parser.add_argument
+    add("--key", help=_("makes a retry harmless: one message is stored for each key"))
+    add("--urgent", action="store_true", help=_("do not wait for the end of a running turn"))
+    add("--quiet", action="store_true", help=_("wake no one: go with the next wake-up"))
+    add("--expires", type=parse_span, metavar="SPAN", help=_("give up if it is not delivered in this time"))
+    add("--thread", metavar="NAME", help=_("group it with other messages"))
+    add(
+        "--wait",
+        type=parse_span,
+        nargs="?",
+        const=WAIT_SECONDS,
+        metavar="SPAN",
+        help=_("wait for the outcome (10m)"),
+    )
+
+
+def drafts_for(
+    args: Namespace, caller: Caller, recipients: list[Address], body: str, kind: Kind = Kind.NOTE
+) -> list[Draft]:
+    if args.urgent and args.quiet:
+        raise UsageError(_("A message cannot be both --urgent and --quiet."))
+    for word in (args.key, args.thread):
+        if word is not None and not (word.strip() and len(word) <= _MAX_KEY_CHARS and word.isprintable()):
+            raise UsageError(_("A key or thread is 1 to 200 printable characters."))
+    return [
+        Draft(
+            to,
+            body,
+            caller.sender,
+            kind=kind,
+            key=args.key and (args.key if len(recipients) == 1 else f"{args.key} {to.role}"),
+            urgent=args.urgent,
+            quiet=args.quiet,
+            expires_at=args.expires and time.time() + args.expires,
+            thread=args.thread,
+        )
+        for to in recipients
+    ]
+
+
+def submit(caller: Caller, drafts: list[Draft]) -> list[str]:
+    with caller.db:
+        ids = [outbox.accept(caller.db, draft, time.time()) for draft in drafts]
+    if all(draft.quiet for draft in drafts):
+        wake.nudge(caller.places)
+    else:
+        wake.summon(caller.places)
+    return ids
+
+
+def is_acted_on(message: Message) -> bool:
+    return message.state in ACTED_ON
+
+
+def conclude(
+    args: Namespace, caller: Caller, ids: list[str], done: Callable[[Message], bool] = is_acted_on
+) -> None:
+    """Wait if asked to, and say where each message stands."""
+    sent = await_all(args, caller, ids, done)
+    reasons = [outbox.obstacle(caller, message) if not args.wait else message.reason for message in sent]
+    rows = [{"id": m.id, "state": m.state, "reason": reason} for m, reason in zip(sent, reasons, strict=True)]
+    report(args, rows[0] | ({"messages": rows} if len(rows) > 1 else {}), *map(standing, sent, reasons))
+    if args.wait:
+        check_outcome(sent, done)
+
+
+def await_all(
+    args: Namespace, caller: Caller, ids: list[str], done: Callable[[Message], bool]
+) -> list[Message]:
+    deadline = time.monotonic() + (args.wait or 0)
+    return [outbox.follow(caller.places, caller.db, one, deadline - time.monotonic(), done) for one in ids]
+
+
+def check_outcome(sent: list[Message], done: Callable[[Message], bool]) -> None:
+    for message in sent:
+        if message.state is State.DEAD:
+            raise CollabError(_("{id} will not be delivered.", id=message.id))
+    for message in sent:
+        if not done(message):
+            raise WaitRanOut(_("The wait ran out. {id} is kept; do not send it again.", id=message.id))
+
+
+def state_name(state: State) -> str:
+    return {
+        State.QUEUED: Phrase("queued"),
+        State.POSTED: Phrase("posted"),
+        State.SEEN: Phrase("seen"),
+        State.FAILED: Phrase("failed"),
+        State.HANDLED: Phrase("handled"),
+        State.ANSWERED: Phrase("answered"),
+        State.DEAD: Phrase("dead"),
+    }[state].local()
+
+
+def standing(message: Message, reason: Phrase | None) -> str:
+    line = f"{message.id} → {message.to.role or message.to.session}: {state_name(message.state)}"
+    return f"{line} ({reason.local()})" if reason else line
+
+
+def find_message(db: Store, typed: str) -> Message:
+    wanted = typed.strip().lower()
+    message = (
+        messages.get(db, wanted if wanted.startswith("m-") else f"m-{wanted}") if wanted.isascii() else None
+    )
+    if not message:
+        raise CollabError(_("There is no message {id}. `collabd log` lists them.", id=typed))
+    return message

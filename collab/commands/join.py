@@ -1,0 +1,30 @@
+from __future__ import annotations
+
+from argparse import Namespace
+
+from collab.caller import Caller
+from collab.cli import Parser
+from collab.commands import always
+from collab.commands._roles import assign
+from collab.commands._sending import team_argument
+from collab.errors import CollabError
+from collab.i18n import Phrase, _
+from collab.store import open_store
+
+SUMMARY = Phrase("Take a role, from inside a session")
+EXAMPLES = ("join 测试",)
+bus_only = always
+
+
+def arguments(parser: Parser) -> None:
+    parser.add_argument("role", metavar="ROLE")
+    team_argument(parser)
+
+
+def run(args: Namespace) -> None:
+    caller = Caller(args.places, open_store(args.places), args.team)
+    if not caller.session:
+        raise CollabError(
+            _("This is not a session's shell. From outside, use `collabd role set ROLE SESSION`.")
+        )
+    assign(args, caller, caller.plan.snapshot.session(caller.session))

@@ -1,0 +1,54 @@
+from __future__ import annotations
+
+from argparse import Namespace
+
+from collab.cli import Parser
+from collab.commands import always
+from collab.commands._clock import moment
+from collab.commands._output import report
+from collab.commands._sending import find_message, standing, state_name
+from collab.commands._tables import table
+from collab.i18n import Phrase, _
+from collab.mail import State
+from collab.store import messages, read_store
+
+SUMMARY = Phrase("Show what became of a message, step by step")
+EXAMPLES = ("trace m-1a2b3c4d",)
+bus_only = always
+
+
+def arguments(parser: Parser) -> None:
+    parser.add_argument("id", metavar="ID", help=_("the message's id"))
+
+
+def run(args: Namespace) -> None:
+    db = read_store(args.places)
+    message = find_message(db, args.id)
+    events, answer = messages.events(db, message), messages.answer_to(db, message.id)
+    text = answer and messages.body(db, answer)
+    data = {
+        "id": message.id,
+        "state": message.state,
+        "reason": message.reason,
+        "to": message.to.role or message.to.session,
+        "from": message.sender.name or message.sender.origin,
+        "session": message.session if message.state is not State.QUEUED else None,
+        "answer": text,
+        "events": [event._asdict() for event in events],
+    }
+    rows = [
+        (
+            moment(event.at),
+            state_name(event.state),
+            event.session or "",
+            event.detail.local() if event.detail else event.route or "",
+        )
+        for event in events
+    ]
+    report(
+        args,
+        data,
+        standing(message, message.reason),
+        *table(rows, "  "),
+        *([_("Answer:"), text] if text else []),
+    )

@@ -1,0 +1,1 @@
+"""`collabd demo`: a team at work on real engines, with a scripted model."""
