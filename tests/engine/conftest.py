@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from collab.demo.crew import Crew
 from collab.stage import DEFAULT_ENGINE, NPM_ENGINES, Stage
 
 
@@ -23,3 +24,12 @@ def stage(request, tmp_path):
         give_up(f"the {engine} engine needs npm")
     with Stage(tmp_path / "stage", engine) as stage:
         yield stage
+
+
+@pytest.fixture
+def crew(stage):
+    yield Crew(stage)
+    log = stage.home / "collab" / "collabd.log"
+    assert not log.exists(), log.read_text(encoding="utf-8")
+    for file in (stage.home / "collab").rglob("*"):
+        assert not file.is_file() or stage.password.encode() not in file.read_bytes(), file
