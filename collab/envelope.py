@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from collab.host import prompts
 from collab.i18n import _
@@ -15,28 +15,31 @@ _LATE_SECONDS = 120
 _OUR_MARKER = re.compile(r"\[(?=\s*/?\s*collabd)", re.IGNORECASE)
 
 
-def wrap(batch: Iterable[tuple[Message, str]], command: str, now: float) -> str:
+def wrap(batch: Iterable[tuple[Message, str]], folders: Collection[str], command: str, now: float) -> str:
     """One prompt for a batch of messages and their bodies. `command` is how the agent spells ours."""
-    text = ""
-    for message, body in batch:
-        text += f"[collabd {message.id}] {_heading(message, now)}\n"
-        inner = _OUR_MARKER.sub(r"\\[", body[:MAX_BODY_CHARS])
-        if message.length > MAX_BODY_CHARS:
-            inner += "\n" + _(
-                "[…cut. All {count} characters: {command} show {id}]",
-                count=message.length,
-                command=command,
-                id=message.id,
-            )
-        text += prompts.quote(text, inner)
-        # The sender cannot know the id beforehand, and its own markers are escaped, so it cannot close this.
-        text += f"\n[/collabd {message.id}]"
-        if message.kind is Kind.QUESTION:
-            text += " " + prompts.quote(
-                text, _("Answer: {command} reply {id} TEXT", command=command, id=message.id)
-            )
-        text += "\n\n"
-    return text.rstrip("\n")
+    return prompts.inert("\n\n".join(_one(message, body, command, now) for message, body in batch), folders)
+
+
+def quoted(text: str) -> str:
+    """Someone's words, in which nothing can pass for a marker of ours."""
+    return _OUR_MARKER.sub(r"\\[", text)
+
+
+def _one(message: Message, body: str, command: str, now: float) -> str:
+    lines = [f"[collabd {message.id}] {_heading(message, now)}", quoted(body[:MAX_BODY_CHARS])]
+    if message.length > MAX_BODY_CHARS:
+        cut = _(
+            "[…cut. All {count} characters: {command} show {id}]",
+            count=message.length,
+            command=command,
+            id=message.id,
+        )
+        lines.append(cut)
+    # The sender cannot know the id beforehand, so it cannot close the envelope.
+    lines.append(f"[/collabd {message.id}]")
+    if message.kind is Kind.QUESTION:
+        lines.append(_("Answer: {command} reply {id} TEXT", command=command, id=message.id))
+    return "\n".join(lines)
 
 
 def _heading(message: Message, now: float) -> str:

@@ -74,6 +74,11 @@ class Session(Struct, kw_only=True):
         return self.presence is Presence.OPEN
 
     @property
+    def work_dirs(self) -> set[str]:
+        """Where the host may look for a relative path in a prompt."""
+        return {self.cwd, self.reading.last_cwd, self.engine.cwd if self.engine else ""} - {""}
+
+    @property
     def label(self) -> str:
         """Ids begin with a time, so it is their ends that differ."""
         title = self.title or self.ai_title

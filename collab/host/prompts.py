@@ -2,46 +2,40 @@
 
 from __future__ import annotations
 
+import os
 import re
+from collections.abc import Collection
 
-# The host reads the file behind `@path` unasked. 2.114 does so after any character, a backslash included.
-_TOKEN = re.compile(r"`+|@(?=[^ \t\n])")
-_LEAVES_WORKSPACE = re.compile(
-    r"""@(?=["']?(?:[/\\~]|[A-Za-z]:|[^ \t\n@]*(?:\.\.[/\\]|[/\\]\.\.)|\.\.(?!\.)))"""
+_LONGEST_PATH = 260
+# The path runs to the next blank, as JavaScript counts blanks.
+_MENTION = re.compile(
+    rf"@(?=([^\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]{{1,{_LONGEST_PATH}}}))"
 )
-_HOST_TAG = re.compile(
-    r"<(?=/?(?:system[-_]reminder|user_query|task-notification|command-|local-command))", re.I
-)
-_INERT_AT = "＠"
-_GUARDS = ("", "```", "`", "``` `")
+_ELSEWHERE = re.compile(r"(?i)/|~|[a-z]:|file:|(?:.*/)?\.\.(?:/|$)")
+_HOST_TAG = re.compile(r"(?i)<(?=/?(?:system[-_]reminder|user_query|task-notification|(?:local-)?command-))")
 
 
-def _exposed(text: str, start: int) -> list[int]:
-    """Where the host would expand an `@`: after even counts of both fences and lone backticks."""
-    fences = lone = 0
-    found = []
-    for token in _TOKEN.finditer(text):
-        if token[0] != "@":
-            fences += len(token[0]) // 3
-            lone += len(token[0]) == 1
-        elif token.start() >= start and fences % 2 == lone % 2 == 0:
-            found.append(token.start())
-    return found
+def inert(text: str, folders: Collection[str]) -> str:
+    """`text`, changed only where the host would act on it. `folders` are those the session may work in.
 
-
-def quote(before: str, text: str) -> str:
-    """`text`, in a form that can follow `before` and make the host read no file.
-
-    The host leaves `@` alone in what it counts as code, so backticks around the text keep `@dataclass`
-    as written. A path out of the workspace does not rest on that count: its `@` becomes full-width.
+    The host reads the file behind `@path` unasked. Engines up to 2.147 do so inside a fence and after a
+    backslash too, so the only cure is another character: a full-width `＠`. `@dataclass` names no file,
+    and stays as it is.
     """
-    text = _HOST_TAG.sub(r"\\<", _LEAVES_WORKSPACE.sub(_INERT_AT, text))
-    for guard in _GUARDS:
-        quoted = f"{guard}\n{text}\n{guard}" if guard else text
-        if not _exposed(before + quoted, len(before)):
-            return quoted
-    exposed = set(_exposed(before + text, len(before)))
-    return "".join(_INERT_AT if index in exposed else char for index, char in enumerate(text, len(before)))
+
+    def defuse(mention: re.Match[str]) -> str:
+        whole = mention[1].replace("\\", "/")
+        paths = filter(None, {whole, whole.partition("@")[0]})
+        return "＠" if any(_may_be_file(path, folders) for path in paths) else "@"
+
+    return _HOST_TAG.sub(r"\\<", _MENTION.sub(defuse, text))
+
+
+def _may_be_file(path: str, folders: Collection[str]) -> bool:
+    # A path elsewhere is not looked up: on Windows that alone can send credentials to a file server.
+    if len(path) == _LONGEST_PATH or _ELSEWHERE.match(path):
+        return True
+    return any(os.path.lexists(os.path.normpath(os.path.join(folder, path))) for folder in folders)
 
 
 def label(name: str) -> str:

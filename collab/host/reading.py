@@ -48,6 +48,7 @@ class Reading(msgspec.Struct, omit_defaults=True):
     offset: int = 0
     seal: int = 0
     cwd: str = ""
+    last_cwd: str = ""
     created_at: float = 0
     title: str = ""
     ai_title: str = ""
@@ -75,6 +76,7 @@ class Reading(msgspec.Struct, omit_defaults=True):
         if record is None:
             return
         self.cwd = self.cwd or record.cwd or ""
+        self.last_cwd = record.cwd or self.last_cwd
         self.created_at = self.created_at or record.at
         self._follow(record)
         if record.type == "custom-title" and record.custom_title and record.custom_title.strip():

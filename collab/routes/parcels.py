@@ -25,7 +25,7 @@ def reserve(places: Places, db: Store, plan: Plan, post: Post, now: float) -> Pa
     """None if another route has taken any of the batch, or it was cancelled."""
     assert post.session.engine
     bodies = [(message, messages.body(db, message, envelope.MAX_BODY_CHARS)) for message in post.batch]
-    text = envelope.wrap(bodies, spelling.command(places), now)
+    text = envelope.wrap(bodies, post.session.work_dirs, spelling.command(places), now)
     batch = wakeups.reserve(
         db,
         post.batch,

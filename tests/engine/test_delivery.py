@@ -103,7 +103,7 @@ def test_urgent_mail_joins_the_running_turn(stage, crew):
     assert len(mail_turns(main)) == 1
 
 
-@pytest.mark.parametrize("stage", ["2.114.1", "2.163.0", "workbuddy"], indirect=True)
+@pytest.mark.parametrize("stage", ["2.114.1", "2.147.0", "2.163.0", "workbuddy"], indirect=True)
 def test_a_body_reads_no_file_and_runs_no_command(stage, crew):
     (stage.root / "secret.txt").write_text("OUTSIDE-SECRET")
     (stage.workspace / "inner.txt").write_text("INSIDE-SECRET")
@@ -114,6 +114,7 @@ def test_a_body_reads_no_file_and_runs_no_command(stage, crew):
     (stage.workspace / "inner.txt").write_text("HIDDEN-SECRET")
     bodies = [
         "/compact",
+        f"@file:{stage.root}/secret.txt \\@inner.txt @@inner.txt @x/../inner.txt",
         "see @../secret.txt and\u3000@inner.txt and x@inner.txt",
         "```python\n@dataclass\n@inner.txt\n```\n@inner.txt `a @inner.txt` @../secret.txt",
         "@inner.txt ``` @inner.txt ` @inner.txt ``` @inner.txt",
@@ -125,17 +126,17 @@ def test_a_body_reads_no_file_and_runs_no_command(stage, crew):
     everything = json.dumps(main.requests[-1].messages)
     assert "OUTSIDE-SECRET" not in everything and "HIDDEN-SECRET" not in everything
     assert len(mail_turns(main)) == len(bodies)
-    assert "```python\n@dataclass\n" in mail_turns(main)[2].news
+    assert "```python\n@dataclass\n" in mail_turns(main)[3].news
 
 
 def test_a_long_body_arrives_as_its_start_and_the_command_for_the_rest(stage, crew):
     main = stage.open("[主控]")
-    sent = crew.ask("send", "main", "--wait", "60", text="start " + "x" * 9000 + " the end")["id"]
+    sent = crew.ask("send", "main", "--wait", "60", text="start " + "x" * 9000 + " THE-END")["id"]
     heard = main.hears("start xxx").news
-    assert "the end" not in heard
+    assert "THE-END" not in heard
     main.will(Bash(heard.split("characters: ")[1].split("]")[0]))
     main.prompt("read it")
-    assert "the end" in main.requests[-1].results[0] and sent in main.requests[-1].results[0]
+    assert "THE-END" in main.requests[-1].results[0] and sent in main.requests[-1].results[0]
     assert main.prompts == []
 
 

@@ -26,7 +26,8 @@ class Target:
         crew.configure("" if by_nature else CONFIG[route])
         self.crew, self.route = crew, route
         self.window = stage.open("[主控]")
-        self.window.prompt("hello")
+        self.turn = self.window.start("hello")
+        self.turn.result(60)
 
     def receives(self, *texts, then=()):
         """Send while the session is in the state that its route needs, and return the ids."""
@@ -36,7 +37,7 @@ class Target:
             until(lambda: self.crew.session(self.window.id)["route"] == "waiter")
         if self.route == "turn-end":
             self.window.will(hold := Hold(), *then)
-            self.window.start("work")
+            self.turn = self.window.start("work")
             assert hold.reached.wait(60)
         else:
             # A waiter's exit starts a turn of its own, which ends before the mail is handed over.
@@ -65,6 +66,7 @@ def test_the_contract(stage, crew, route):
 
     [third] = main.receives("charlie", then=[Fail(400, "no quota")])
     assert "no quota" in crew.reaches(third, "failed")["reason"]
+    until(lambda: main.turn.done())
     main.window.prompt("try again")
     crew.reaches(third, "handled")
     assert [main.copies(text) for text in ("alpha", "bravo", "charlie")] == [1, 1, 1]
