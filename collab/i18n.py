@@ -27,7 +27,7 @@ def _system_is_chinese() -> bool:
 
         lang_chinese = 0x04
         return bool(ctypes.windll.kernel32.GetUserDefaultUILanguage() & 0x3FF == lang_chinese)
-    elif sys.platform == "darwin":
+    elif sys.platform == "darwin":  # noqa: RET505 - mypy follows only if/elif/else on the platform
         import plistlib
 
         try:

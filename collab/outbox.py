@@ -75,11 +75,9 @@ def obstacle(caller: Caller, message: Message) -> Phrase | None:
     from collab.decide.targets import Obstacle, locate
 
     target = locate(caller.plan.snapshot, caller.plan.teams, message.to)
-    if not isinstance(target, Obstacle):
-        return None
     # With nothing open no hook will run, and the person must still be told.
-    plan = _own_tick(places, db, deliver=False) or caller.plan
-    target = locate(plan.snapshot, plan.teams, message.to)
+    if isinstance(target, Obstacle) and target.alert and (plan := _own_tick(places, db, deliver=False)):
+        target = locate(plan.snapshot, plan.teams, message.to)
     return target.reason if isinstance(target, Obstacle) else None
 
 
@@ -101,14 +99,13 @@ def follow(
 
 def _own_tick(places: Places, db: Store, deliver: bool) -> Plan | None:
     from collab import linger
-    from collab.actions import Action, AskGateway, CallWaiter, Enqueue, Hold, Move, Post
-    from collab.alerts import Alert
+    from collab.actions import Action, CallWaiter, Chore, Post, Ring
     from collab.tick import Tick
 
     def only(action: Action) -> bool:
         # This may be an agent's shell that no one was asked about, so it runs no job's command.
-        return isinstance(action, Move | Hold | Enqueue | Alert | AskGateway) or (
-            deliver and isinstance(action, Post | CallWaiter)
-        )
+        if isinstance(action, Chore):
+            return not action.runs_commands
+        return not isinstance(action, Ring) and (deliver or not isinstance(action, Post | CallWaiter))
 
     return linger.once(Tick(places, db, only=only), ring=False)

@@ -1,6 +1,7 @@
 """The main job, end to end, on the PyPI engine and on the WorkBuddy bundle."""
 
 import json
+import re
 import sys
 
 import pytest
@@ -134,7 +135,7 @@ def test_a_long_body_arrives_as_its_start_and_the_command_for_the_rest(stage, cr
     sent = crew.ask("send", "main", "--wait", "60", text="start " + "x" * 9000 + " THE-END")["id"]
     heard = main.hears("start xxx").news
     assert "THE-END" not in heard
-    main.will(Bash(heard.split("characters: ")[1].split("]")[0]))
+    main.will(Bash(re.search(r"All \d+ characters: (.*)]", heard)[1]))
     main.prompt("read it")
     assert "THE-END" in main.requests[-1].results[0] and sent in main.requests[-1].results[0]
     assert main.prompts == []
