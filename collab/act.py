@@ -10,6 +10,7 @@ from collab.actions import (
     AskGateway,
     AwaitTurnEnd,
     CallWaiter,
+    Chore,
     Enqueue,
     FollowMain,
     Hold,
@@ -66,14 +67,16 @@ class Actor:
                 wakeups.call_waiter(self.db, action.session.id, self.clock())
             elif isinstance(action, AskGateway):
                 self.gateways.ask(action.engine)
+            elif isinstance(action, Chore):
+                changed |= action.perform(self)
         occasions = {action.occasion for action in actions if isinstance(action, Ring)}
         if occasions - self._rung:
             wake.ring(self.places)
         self._rung = occasions
         return changed
 
-    def publish(self, plan: Plan) -> None:
-        """Bring the inbox and the roster in line with the plan."""
+    def publish(self, plan: Plan) -> bool:
+        """Bring the inbox and the roster in line with the plan. True if an alert was raised."""
         raised = {alert.id: alert for alert in plan.alerts}
         filed = {item.alert.id: item.alert for item in plan.snapshot.inbox}
         # Not knowing who is open is no evidence that a cause has gone.
@@ -87,6 +90,7 @@ class Actor:
                     alerts.add(self.db, alert, self.clock())
         if not plan.snapshot.roles_unknown:
             roster.save(self.db, seats(plan))
+        return bool(raised.keys() - filed.keys())
 
     def _update_mail(self, actions: list[Action]) -> bool:
         if not actions:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING, ClassVar
+
 from msgspec import Struct
 
 from collab.alerts import Alert
@@ -10,6 +12,9 @@ from collab.host.engines import Engine
 from collab.i18n import Phrase
 from collab.mail import Draft, Message, Route, State
 from collab.snapshot import Session
+
+if TYPE_CHECKING:
+    from collab.act import Actor
 
 
 class FollowMain(Struct):
@@ -80,6 +85,31 @@ class Linger(Struct):
     soon: bool = False
 
 
+class Chore(Struct):
+    """Any other change that a rule wants. Making one does nothing; `act` calls `perform`."""
+
+    # An agent's unprompted `send --wait` may run a tick, and that tick skips these.
+    runs_commands: ClassVar[bool] = False
+
+    def describe(self) -> Phrase:
+        raise NotImplementedError
+
+    def perform(self, actor: Actor) -> bool:
+        """True if the store has changed, so that another pass may have more to do."""
+        raise NotImplementedError
+
+
 Action = (
-    FollowMain | Move | Hold | Post | AwaitTurnEnd | CallWaiter | Enqueue | AskGateway | Ring | Linger | Alert
+    FollowMain
+    | Move
+    | Hold
+    | Post
+    | AwaitTurnEnd
+    | CallWaiter
+    | Enqueue
+    | AskGateway
+    | Ring
+    | Linger
+    | Alert
+    | Chore
 )

@@ -10,6 +10,7 @@ import msgspec
 from collab.errors import Unreadable
 from collab.i18n import Phrase
 from collab.mail import SMALLEST_QUEUE_CAP
+from collab.notify.settings import Notify
 from collab.places import config_dir
 from collab.textfiles import read_text
 
@@ -40,14 +41,6 @@ class Delivery(Section, frozen=True):
 class Team(Section, frozen=True):
     context_tokens: Count = 200_000
     idle_minutes: Count = 15
-
-
-class Notify(Section, frozen=True):
-    desktop: bool = True
-    # Apprise URLs.
-    targets: tuple[str, ...] = ()
-    per_day: Annotated[int, msgspec.Meta(ge=0)] = 10
-    quiet_hours: str = ""
 
 
 class Retention(Section, frozen=True):

@@ -13,6 +13,7 @@ from collab.host.reading import Reading
 from collab.i18n import Phrase
 from collab.mail import Message
 from collab.registry import Entry
+from collab.schedule.state import Schedule
 from collab.store.claims import Claim, Succession
 from collab.store.wakeups import Spent
 
@@ -109,6 +110,7 @@ class Snapshot(Struct, kw_only=True):
     inbox: list[Filed] = []
     successions: dict[str, Succession] = {}
     tickers: int = 0
+    schedule: Schedule = field(default_factory=Schedule)
     # The session whose Stop hook is asking for mail.
     stopping: str | None = None
 

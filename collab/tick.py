@@ -60,7 +60,7 @@ class Tick:
         again = self.actor.follow_mains(plan)
         if not again:
             again = self.actor.carry_out(plan, actions)
-            self.actor.publish(plan)
+            again |= self.actor.publish(plan)
         remember(self.db, observation)
         return plan, again
 

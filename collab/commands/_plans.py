@@ -95,5 +95,7 @@ def _tell(action: do.Action) -> Iterator[Told]:
             )
         case do.Linger(why):
             yield {"action": "linger"}, Phrase("stay, because {why}", why=why)
+        case do.Chore():
+            yield {"action": "chore"}, action.describe()
         case Alert():
             yield {"action": "alert", "kind": action.kind}, Phrase("alert: {text}", text=action.text)

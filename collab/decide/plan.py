@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from collab.actions import Action, Linger, Move
 from collab.alerts import Alert
-from collab.decide import clock, delivery, proof, recovery, size, stalls, succession
+from collab.decide import clock, delivery, notices, proof, recovery, schedule, size, stalls, succession
 from collab.decide.teams import Teams
 from collab.i18n import Phrase
 from collab.snapshot import Snapshot
@@ -35,6 +35,8 @@ def decide(snapshot: Snapshot) -> Plan:
     actions += recovery.recover(snapshot, unmoved)
     actions += size.watch(snapshot, teams)
     actions += stalls.expose(snapshot, teams)
+    actions += schedule.run(snapshot, teams)
+    actions += notices.push(snapshot, [action for action in actions if isinstance(action, Alert)])
     actions += clock.keep(snapshot, teams, actions)
     if snapshot.paused:
         text = Phrase("collabd is paused and mail is kept. `collabd resume` releases it.")

@@ -13,6 +13,7 @@ from collab.host import desktop
 from collab.host.engines import Engine
 from collab.mail import Origin, State
 from collab.observe.liveness import Liveness, find_liveness
+from collab.observe.schedule import load_schedule
 from collab.observe.sessions import Learnt, find_sessions
 from collab.places import Places
 from collab.snapshot import Snapshot
@@ -80,6 +81,7 @@ def _from_store(places: Places, db: Store, now: float) -> Snapshot:
         inbox=alerts.open_alerts(db),
         successions=claims.latest_successions(db),
         tickers=len(tickers.load(db)),
+        schedule=load_schedule(places, db, now),
     )
 
 

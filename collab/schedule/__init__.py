@@ -1,0 +1,1 @@
+"""Jobs, watches, pulses and approvals."""
