@@ -27,7 +27,7 @@ def run(args: Namespace) -> int:
     if not args.dry_run:
         _install(places, planned)
     added = entries.alone(places, on_path=planned.on_path)
-    warnings = [] if planned.refusal else _warnings(places)
+    warnings = [] if planned.refusal else hooks.obstacles(places)
     data = {
         **changes_json(args, planned.changes),
         "command": planned.command,
@@ -77,13 +77,3 @@ def _outcome(args: Namespace, planned: plan.Install, added: str) -> list[str]:
         _("Sessions opened from now on can use it. Agents run it as: {command}", command=planned.command),
         _("Scripts can run: {launcher}", launcher=Layout(args.places).launcher),
     ]
-
-
-def _warnings(places: Places) -> list[Phrase]:
-    found = settings.read(settings.path(places.home))
-    warnings = []
-    if found.hooks_disabled():
-        warnings.append(Phrase("settings.json has disableAllHooks. No mail moves until you turn that off."))
-    if any("collabd" in hook.command and not hooks.is_ours(hook) for hook in found.hooks()):
-        warnings.append(Phrase("Other hooks in settings.json mention collabd. Remove them if they are old."))
-    return warnings

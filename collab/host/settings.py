@@ -102,6 +102,10 @@ class Settings:
     def hooks_disabled(self) -> bool:
         return bool(self._get(bool, "disableAllHooks"))
 
+    def has_bom(self) -> bool:
+        """Engines up to 2.163 at least ignore the whole file then; 2.192 reads it."""
+        return self.text.startswith("\ufeff")
+
     def enabled_plugins(self) -> list[str]:
         return [name for name, enabled in self._get(dict, "enabledPlugins").items() if enabled]
 

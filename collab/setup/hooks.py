@@ -7,11 +7,12 @@ from pathlib import Path
 
 from collab.host import settings
 from collab.host.settings import Hook, hook_shell
+from collab.i18n import Phrase
 from collab.places import Places
 from collab.setup.assets import asset_dir
 from collab.setup.layout import HOOK_SCRIPT, Layout, shell_word
 
-__all__ = ["Copy", "Hook", "hook_shell", "installed", "is_ours", "other_copies", "wanted"]
+__all__ = ["Copy", "Hook", "hook_shell", "installed", "is_ours", "obstacles", "other_copies", "wanted"]
 
 # How every entry starts. The trap is in the command line because dash exits 2 when `.` finds no file,
 # and 2 makes the host throw away the user's prompt.
@@ -41,6 +42,19 @@ def is_ours(hook: Hook) -> bool:
 
 def installed(places: Places) -> list[Hook]:
     return [hook for hook in settings.read(settings.path(places.home)).hooks() if is_ours(hook)]
+
+
+def obstacles(places: Places) -> list[Phrase]:
+    """What else in settings.json may keep our hooks from working, each with its remedy."""
+    found = settings.read(settings.path(places.home))
+    said = []
+    if found.hooks_disabled():
+        said.append(Phrase("settings.json has disableAllHooks. No mail moves until you turn that off."))
+    if found.has_bom():
+        said.append(Phrase("Older engines ignore a settings.json with a BOM. Save it as UTF-8 without one."))
+    if any("collabd" in hook.command and not is_ours(hook) for hook in found.hooks()):
+        said.append(Phrase("Other hooks in settings.json mention collabd. Remove them if they are old."))
+    return said
 
 
 def other_copies(places: Places, *workspaces: str) -> list[Copy]:

@@ -3,20 +3,24 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from collab import tickers
 from collab.host import settings
+from collab.places import Places
 from collab.setup.assets import asset_dir
-from collab.stage import Bash, Tool, engines
+from collab.stage import Bash, Hold, Tool, engines, until
+from collab.store import open_store
 
-ENGINES = ["2.114.1", "2.163.0", "workbuddy"]
+ENGINES = ["2.114.1", "2.163.0", "workbuddy", "resident"]
 
 
 def collabd(stage, *argv):
     command = [sys.executable, "-m", "collab", *argv, "--json", "--home", str(stage.home)]
-    return json.loads(subprocess.check_output(command, env=stage.script_env))
+    return json.loads(subprocess.check_output(command, env=stage.script_env, cwd=stage.workspace))
 
 
 def result_of(window, command):
@@ -26,14 +30,14 @@ def result_of(window, command):
 
 
 @pytest.mark.parametrize("stage", ENGINES, indirect=True)
-def test_an_agent_has_the_skill_and_calls_collabd_with_no_prompt(stage):
+def test_an_agent_calls_collabd_with_no_prompt(stage):
     file = settings.path(str(stage.home))
     file.write_bytes(b"// mine\n" + file.read_bytes())
     collabd(stage, "install")
     window = stage.open("[主控]")
     window.auto_answer = False
 
-    assert "usage: collabd send" in result_of(window, "collabd send --help <<'EOF'\n$(date) > x\nEOF")
+    assert "queued" in result_of(window, "collabd send main --quiet --json <<'EOF'\n$(date) > x\nEOF")
     assert window.prompts == []
 
     window.will(Bash("collabd send --help && touch x"))
@@ -51,6 +55,26 @@ def test_the_launchers_path_needs_no_prompt_when_path_is_taken(stage):
     window.auto_answer = False
     assert "usage: collabd send" in result_of(window, f"{command} send --help")
     assert window.prompts == []
+
+
+def test_an_upgrade_replaces_the_lingering_tick_and_uninstall_leaves_none(stage):
+    def lingering():
+        with closing(open_store(Places(str(stage.home)))) as db:
+            return {ticker.pid for ticker in tickers.living(db)}
+
+    collabd(stage, "install")
+    window, busy = stage.open("[主控]"), Hold()
+    window.will(busy)
+    window.start("work")
+    until(busy.reached.is_set)
+    sent = collabd(stage, "send", "main", "owed")
+    old = until(lingering)
+
+    collabd(stage, "install")
+    assert until(lingering).isdisjoint(old)
+    collabd(stage, "uninstall")
+    assert lingering() == set()
+    assert collabd(stage, "trace", sent["id"])["state"] == "queued"
 
 
 def test_prompts_still_work_when_the_install_is_gone(stage):

@@ -16,11 +16,11 @@ def test_an_agent_sets_the_zip_up_from_skill_md_and_mail_arrives(stage, tmp_path
     stage.env |= releases.NO_NETWORK
     first = stage.open()
     first.auto_answer = True
-    first.will(Tool("Skill", {"skill": "collabd"}), Bash(f"{line} --json"))
+    first.will(Tool("Skill", {"skill": "collabd"}), Bash(line))
     first.prompt("Set collabd up", timeout=180)
-    assert line.split('" ')[1] in "".join(request.news for request in first.requests)
-    printed = first.requests[-1].results[0]
-    launcher = json.JSONDecoder().raw_decode(printed, printed.index("{"))[0]["launcher"]
+    heard = json.dumps(first.requests[1].messages)
+    assert f"{(stage.home / 'skills').as_posix()}/collabd/scripts/bootstrap.py" in heard
+    (launcher,) = stage.user_home.glob("**/collabd/*/bin/collabd")
 
     main = stage.open("[主控]")
     main.prompt("hello")

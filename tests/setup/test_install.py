@@ -257,6 +257,15 @@ def test_other_copies_are_found_and_ours_is_not_one(run, places, file, tmp_path)
     ]
 
 
+@pytest.mark.parametrize(
+    ("before", "named"), [(b'{"disableAllHooks": true}', "disableAllHooks"), (b"\xef\xbb\xbf{}", "BOM")]
+)
+def test_install_warns_of_what_would_silence_the_hooks(run, file, before, named):
+    file.write_bytes(before)
+    (warning,) = run("install")["warnings"]
+    assert named in warning
+
+
 def test_a_projects_modules_cannot_shadow_ours(run, places, tmp_path):
     run("install")
     for name in ("collab", "argparse", "sitecustomize"):

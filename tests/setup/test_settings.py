@@ -1,6 +1,6 @@
 import json
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from collab.host.settings import Hook, Settings
@@ -34,7 +34,6 @@ def write(value, random):
     return opener + ",".join(items) + padded(random.choice(["", ","]) if items else "") + closer
 
 
-@settings(derandomize=True, deadline=None, max_examples=100, database=None)
 @given(documents, st.randoms(use_true_random=True))
 def test_any_layout_gains_our_entries_and_comes_back_byte_for_byte(document, random):
     text = write(document, random)
