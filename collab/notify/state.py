@@ -1,0 +1,37 @@
+"""What has been pushed to the person, as plain data."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from collab.alerts import Level
+
+
+class Outcome(StrEnum):
+    TRYING = "trying"
+    SENT = "sent"
+    FAILED = "failed"
+    # The machine has no desktop.
+    ABSENT = "absent"
+    DIGEST = "digest"
+
+
+class Pushed(Struct, frozen=True):
+    serial: int
+    channel: str
+    # The alert's id, which is the same when a cause comes back.
+    item: str
+    level: Level
+    outcome: Outcome
+    at: float
+    attempts: int
+
+
+class Notices(Struct):
+    # Those of open items, and all of the last day's.
+    pushes: list[Pushed] = []
+    # The local time, in seconds since midnight.
+    time_of_day: float = 0
+    tick_lingers: bool = False
