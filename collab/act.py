@@ -52,14 +52,15 @@ class Actor:
         follows = [action for action in plan.actions if isinstance(action, FollowMain)]
         return sum(_follow_main(self.places, self.db, follow, self.clock()) for follow in follows) > 0
 
-    def carry_out(self, plan: Plan, actions: list[Action]) -> bool:
+    def carry_out(self, plan: Plan, actions: list[Action], last_pass: bool) -> bool:
         """True if any message was added or moved, so that another pass may have more to do."""
-        for post in (action for action in actions if isinstance(action, Post)):
-            if post.route is not Route.TURN_END and (
-                parcel := parcels.reserve(self.places, self.db, plan, post, self.clock())
-            ):
-                self.gateways.push(parcel)
         changed = self._update_mail([action for action in actions if _changes_mail(self.db, action)])
+        changed |= sum(action.perform(self) for action in actions if isinstance(action, Chore)) > 0
+        # After a change the next pass posts instead, so that what was just queued joins the batch.
+        posts = [a for a in actions if isinstance(a, Post) and a.route is not Route.TURN_END]
+        for post in posts if last_pass or not changed else ():
+            if parcel := parcels.reserve(self.places, self.db, plan, post, self.clock()):
+                self.gateways.push(parcel)
         # Before any waiter is called, since its turn's Stop hook will look.
         turn_end.expect(self.places, (a.session.id for a in plan.actions if isinstance(a, AwaitTurnEnd)))
         for action in actions:
@@ -67,8 +68,6 @@ class Actor:
                 wakeups.call_waiter(self.db, action.session.id, self.clock())
             elif isinstance(action, AskGateway):
                 self.gateways.ask(action.engine)
-            elif isinstance(action, Chore):
-                changed |= action.perform(self)
         occasions = {action.occasion for action in actions if isinstance(action, Ring)}
         if occasions - self._rung:
             wake.ring(self.places)
@@ -154,6 +153,8 @@ def _follow_main(places: Places, db: Store, follow: FollowMain, now: float) -> b
             if alert := announcement(follow):
                 alerts.clear(db, alert.kind, alert.cause, now)
                 alerts.add(db, alert, now)
+            for draft in follow.briefs:
+                messages.add_once(db, draft, now)
     except (OSError, Unreadable) as error:
         # On Windows, any reader of the file stops it from being replaced. The title still decides.
         text = Phrase(

@@ -24,6 +24,8 @@ class FollowMain(Struct):
     main: Session
     source: Source
     previous: Session | None
+    # For the new main and the old one.
+    briefs: list[Draft] = []
 
 
 class Move(Struct):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import time
 
-from collab import processes
+from collab import journal, processes
+from collab.hook import may_be_member
 from collab.host import hooks
 from collab.host.hooks import Event, Hook
 from collab.places import Places
@@ -13,12 +14,32 @@ from collab.store import Store, signals
 
 def answer(places: Places, db: Store, hook: Hook) -> object | None:
     if hook.event is Event.SESSION_START:
-        return hooks.start_answer(places.doorbell, "")
+        return hooks.start_answer(places.doorbell, _brief(places, db, hook))
     if hook.event is Event.PERMISSION:
         return _permit(places, db, hook)
     if hook.event is Event.STOP and hook.session and hook.can_continue:
         return _hand_over(places, db, hook)
     return None
+
+
+def _brief(places: Places, db: Store, hook: Hook) -> str:
+    """A session that is in no team gets nothing added to its context."""
+    try:
+        if not may_be_member(places, db, hook):
+            return ""
+        from collab.decide.plan import decide
+        from collab.host import prompts
+        from collab.observe import observe
+        from collab.teamwork.briefs import compose
+
+        _record(db, hook)
+        plan = decide(observe(places, db, time.time(), also=[hook.session]).snapshot)
+        brief = compose(places, db, plan, hook.session)
+        return brief and prompts.inert(f"collabd: {brief}", plan.snapshot.session(hook.session).work_dirs)
+    except Exception:
+        # The doorbell is in the same answer, and must not be lost with the brief.
+        journal.write_failure(places, "brief-failed")
+        return ""
 
 
 def _permit(places: Places, db: Store, hook: Hook) -> object | None:

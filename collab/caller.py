@@ -53,6 +53,13 @@ class Caller:
         return self._known_team() or self.team.key
 
     @functools.cached_property
+    def team_name(self) -> str:
+        return (
+            next((seat.team_name for seat in self._roster if seat.team == self.team_key), None)
+            or self.team.name
+        )
+
+    @functools.cached_property
     def sender(self) -> Sender:
         if not self.session:
             return SCRIPT
@@ -60,7 +67,7 @@ class Caller:
             return member_sender(self.session, seat.team, seat.role, seat.name)
         from collab.decide.names import sender_of
 
-        return sender_of(self.plan, self.session)
+        return sender_of(self.plan.snapshot, self.plan.teams, self.session)
 
     def recipients(self, typed: str) -> list[Address]:
         """One address, or for `all` one for each worker."""

@@ -39,7 +39,8 @@ class Delivery(Section, frozen=True):
 
 
 class Team(Section, frozen=True):
-    context_tokens: Count = 200_000
+    # Four fifths of the smaller windows among the host's models. The transcript does not give the window.
+    hand_over_at_tokens: Count = 130_000
     idle_minutes: Count = 15
 
 

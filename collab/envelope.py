@@ -38,7 +38,7 @@ def _one(message: Message, body: str, command: str, now: float) -> str:
     # The sender cannot know the id beforehand, so it cannot close the envelope.
     lines.append(f"[/collabd {message.id}]")
     if message.kind is Kind.QUESTION:
-        lines.append(_("Answer: {command} reply {id} TEXT", command=command, id=message.id))
+        lines.append(_("Answer with: {command}", command=f"{command} reply {message.id} TEXT"))
     return "\n".join(lines)
 
 

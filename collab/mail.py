@@ -16,6 +16,8 @@ MAX_BODY_BYTES = 8 * 1024 * 1024
 SMALLEST_QUEUE_CAP = 20
 # What proves that a message is in a prompt. The same text inside a body gets a backslash before it.
 MARKER = r"(?<!\\)\[collabd (m-[0-9a-f]{8})\]"
+# A question's closing marker is followed by the command that answers it.
+QUESTION_MARKER = r"(?<!\\)\[/collabd (m-[0-9a-f]{8})\]\n.* reply \1 "
 
 
 class State(StrEnum):
@@ -32,9 +34,9 @@ TRANSITIONS = {
     # A message given up as lost may still turn up in a transcript, so `queued` and `dead` can be seen.
     State.QUEUED: {State.POSTED, State.SEEN, State.ANSWERED, State.DEAD},
     State.POSTED: {State.QUEUED, State.SEEN, State.ANSWERED, State.DEAD},
-    State.SEEN: {State.FAILED, State.HANDLED, State.ANSWERED, State.DEAD},
-    State.FAILED: {State.HANDLED, State.ANSWERED, State.DEAD},
     # A question goes out again when the session that read it is replaced.
+    State.SEEN: {State.FAILED, State.HANDLED, State.ANSWERED, State.DEAD, State.QUEUED},
+    State.FAILED: {State.HANDLED, State.ANSWERED, State.DEAD, State.QUEUED},
     State.HANDLED: {State.ANSWERED, State.QUEUED},
     State.ANSWERED: set(),
     State.DEAD: {State.SEEN},
@@ -168,6 +170,10 @@ class Message:
 
     def __init__(self, **fields: object) -> None:
         self.__dict__.update(fields)
+
+    def return_address(self) -> Address:
+        """Where an answer goes. For a script it names no one."""
+        return self.sender.address() or Address(self.to.team, None, None)
 
     def __repr__(self) -> str:
         return f"<Message {self.id} {self.state}>"

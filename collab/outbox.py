@@ -76,7 +76,7 @@ def obstacle(caller: Caller, message: Message) -> Phrase | None:
 
     target = locate(caller.plan.snapshot, caller.plan.teams, message.to)
     # With nothing open no hook will run, and the person must still be told.
-    if isinstance(target, Obstacle) and target.alert and (plan := _own_tick(places, db, deliver=False)):
+    if isinstance(target, Obstacle) and target.alert and (plan := own_tick(places, db, deliver=False)):
         target = locate(plan.snapshot, plan.teams, message.to)
     return target.reason if isinstance(target, Obstacle) else None
 
@@ -92,12 +92,12 @@ def follow(
         if done(message) or message.state is State.DEAD or time.monotonic() >= deadline:
             return message
         if time.monotonic() >= tick_at and not beacons.of_tick(places).is_lit():
-            _own_tick(places, db, deliver=True)
+            own_tick(places, db, deliver=True)
             tick_at = time.monotonic() + _OWN_TICK_SECONDS
         time.sleep(_POLL_SECONDS)
 
 
-def _own_tick(places: Places, db: Store, deliver: bool) -> Plan | None:
+def own_tick(places: Places, db: Store, deliver: bool) -> Plan | None:
     from collab import linger
     from collab.actions import Action, CallWaiter, Chore, Post, Ring
     from collab.tick import Tick

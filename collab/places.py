@@ -6,6 +6,10 @@ import os
 
 from collab.host import homes
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from platformdirs import PlatformDirsABC
+
 
 class Places:
     """The bus of one host home. Agents can write there, so it holds data and never a command."""
@@ -32,16 +36,18 @@ class Places:
 
 def config_dir() -> str:
     """Config, the home in use, and the commands that jobs run: out of a sandboxed agent's reach."""
-    import platformdirs
-
-    return os.environ.get("COLLABD_CONFIG_DIR") or platformdirs.user_config_dir("collabd", appauthor=False)
+    return os.environ.get("COLLABD_CONFIG_DIR") or _platform().user_config_dir
 
 
 def data_dir() -> str:
     """The runtime that hooks execute."""
+    return os.environ.get("COLLABD_DATA_DIR") or _platform().user_data_dir
+
+
+def _platform() -> PlatformDirsABC:
     import platformdirs
 
-    return os.environ.get("COLLABD_DATA_DIR") or platformdirs.user_data_dir("collabd", appauthor=False)
+    return platformdirs.PlatformDirs("collabd", appauthor=False)
 
 
 def home_record() -> str:

@@ -21,9 +21,9 @@ from collab.titles import MAIN_NAMES, fold
 
 
 class _Team(msgspec.Struct):
+    roles: dict[str, str | None]
     workspace: str | None = None
     topic: str = ""
-    roles: dict[str, str | None] = {}
 
 
 class _File(msgspec.Struct):
@@ -61,7 +61,7 @@ def load(places: Places) -> list[Entry]:
             raise _fault(places, Phrase("the workspace of {team} needs each backslash doubled", team=name))
         if workspace and not (workspace.startswith(("/", "\\", "~")) or workspace[1:2] == ":"):
             raise _fault(places, Phrase("the workspace of {team} must be a full path", team=name))
-        roles = {role_name(role): session.strip().lower() for role, session in team.roles.items() if session}
+        roles = _tidy(team.roles)
         if len(roles) < sum(map(bool, team.roles.values())):
             raise _fault(places, Phrase("{team} names one role twice", team=name))
         entry = Entry(name, workspace, workspace and folder_key(workspace), fold(team.topic), roles)
@@ -78,8 +78,8 @@ def editing(places: Places, db: Store, team: str, workspace: str) -> Iterator[di
     """Change a team's roles and the store together. If the file cannot be replaced, the store rolls back."""
     with db:
         document = _document(places)
-        listed = _checked(places, document).teams.get(team, _Team())
-        roles = {role_name(role): session for role, session in listed.roles.items() if session}
+        listed = _checked(places, document).teams.get(team, _Team({}))
+        roles = _tidy(listed.roles)
         yield roles
         document["teams"].setdefault(team, {"workspace": workspace})["roles"] = roles
         with open(f"{places.roles}.new", "w", encoding="utf-8", opener=_private) as file:
@@ -87,6 +87,10 @@ def editing(places: Places, db: Store, team: str, workspace: str) -> Iterator[di
             file.flush()
             os.fsync(file.fileno())
         os.replace(f"{places.roles}.new", places.roles)
+
+
+def _tidy(roles: dict[str, str | None]) -> dict[str, str]:
+    return {role_name(role): session.strip().lower() for role, session in roles.items() if session}
 
 
 def _private(path: str, flags: int) -> int:

@@ -16,6 +16,7 @@ from collab.registry import Entry
 from collab.schedule.state import Schedule
 from collab.store.claims import Claim, Succession
 from collab.store.wakeups import Spent
+from collab.teamwork.tasks import Dispatch, Task
 
 
 class Presence(StrEnum):
@@ -110,12 +111,13 @@ class Snapshot(Struct, kw_only=True):
     inbox: list[Filed] = []
     successions: dict[str, Succession] = {}
     tickers: int = 0
+    tasks: list[Task] = []
+    dispatches: list[Dispatch] = []
+    # When main was woken about an idle team, by the key of that notice.
+    told: dict[str, float] = {}
     schedule: Schedule = field(default_factory=Schedule)
     # The session whose Stop hook is asking for mail.
     stopping: str | None = None
-
-    def expected_roles(self, team: str) -> list[str]:
-        return []
 
     def has_alert(self, kind: str, cause: str) -> bool:
         return any((filed.alert.kind, filed.alert.cause) == (kind, cause) for filed in self.inbox)

@@ -37,8 +37,8 @@ class Tick:
     def run(self) -> Plan:
         """Make passes until there is nothing more to do right now. Requests may still be under way."""
         self.done = []
-        for _pass in range(_MAX_PASSES):
-            plan, again = self._pass()
+        for number in range(1, _MAX_PASSES + 1):
+            plan, again = self._pass(last=number == _MAX_PASSES)
             if not again:
                 break
         settled = not (again or plan.owed or self.actor.errands or plan.snapshot.paused)
@@ -47,7 +47,7 @@ class Tick:
             self.stamp = 0
         return plan
 
-    def _pass(self) -> tuple[Plan, bool]:
+    def _pass(self, last: bool) -> tuple[Plan, bool]:
         self.stamp = wake.stamp(self.places)
         self.actor.errands.settle()
         # Read roles.json, the sessions with their titles and transcripts, and the mail.
@@ -59,7 +59,7 @@ class Tick:
         # Where title and registry differ, `_follow_main` comes before any delivery.
         again = self.actor.follow_mains(plan)
         if not again:
-            again = self.actor.carry_out(plan, actions)
+            again = self.actor.carry_out(plan, actions, last)
             again |= self.actor.publish(plan)
         remember(self.db, observation)
         return plan, again

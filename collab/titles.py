@@ -60,5 +60,10 @@ def short_name(role: str) -> str:
     return role.rpartition("/")[2]
 
 
-def worker_title(topic: str, name: str) -> str:
-    return f"[协作]-[{topic}]-{name}"
+def same_role(one: str, other: str) -> bool:
+    """A role may have gained or lost its topic since it was written down."""
+    return one in (other, short_name(other)) or other == short_name(one)
+
+
+def title_for(topic: str, name: str) -> str:
+    return f"[主控]-[{topic}]-接续" if name == MAIN else f"[协作]-[{topic}]-{name}"

@@ -6,14 +6,13 @@ from argparse import Namespace
 
 from collab import registry, wake
 from collab.caller import Caller
-from collab.commands._output import report
 from collab.decide.teams import Team
 from collab.errors import CollabError
 from collab.i18n import _
 from collab.mail import FORMER_MAIN, MAIN
 from collab.snapshot import Presence, Session
-from collab.store import claims
-from collab.titles import EVERYONE, short_name
+from collab.store import claims, handovers
+from collab.titles import EVERYONE, same_role
 
 _MAX_NAME_CHARS = 60
 
@@ -30,7 +29,8 @@ def checked_name(typed: str) -> str:
     return name
 
 
-def assign(args: Namespace, caller: Caller, session: Session) -> None:
+def assign(args: Namespace, caller: Caller, session: Session) -> tuple[dict[str, object], str]:
+    """Returns what to report."""
     name, plan = checked_name(args.role), caller.plan
     if plan.snapshot.roles_unknown:
         raise CollabError(plan.snapshot.roles_unknown.local())
@@ -43,9 +43,12 @@ def assign(args: Namespace, caller: Caller, session: Session) -> None:
         for other in [key for key, holder in roles.items() if holder == session.id and key != MAIN]:
             del roles[other]
         roles[name] = session.id
+        for dispatch in plan.snapshot.dispatches:
+            if session.id == caller.session and dispatch.team == team.key and same_role(dispatch.role, name):
+                handovers.fulfil(caller.db, dispatch, session.id)
     wake.summon(caller.places)
     line = _("{session} is now {role} of {team}.", session=session.label, role=name, team=team.name)
-    report(args, {"team": team.name, "role": name, "session": session.id}, line)
+    return {"team": team.name, "role": name, "session": session.id}, line
 
 
 def _rivals(team: Team, name: str, session: Session) -> list[Session]:
@@ -58,11 +61,7 @@ def _rivals(team: Team, name: str, session: Session) -> list[Session]:
         )
     if name != MAIN and team.main and team.main.session is session and team.main.source != "workspace":
         raise CollabError(_("{session} is main. Make another session main first.", session=session.label))
-    rivals = [
-        s
-        for s in team.sessions
-        if s.claim and name in (s.claim.role, short_name(s.claim.role)) and s is not session
-    ]
+    rivals = [s for s in team.sessions if s.claim and same_role(name, s.claim.role) and s is not session]
     for rival in rivals:
         assert rival.claim
         if rival.presence is not Presence.CLOSED and not (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
 from collab import outbox, wake
@@ -21,7 +21,7 @@ WAIT_SECONDS = 600
 _MAX_KEY_CHARS = 200
 
 
-def team_argument(parser: Parser) -> None:
+def team_argument(parser: ArgumentParser) -> None:
     parser.add_argument("--team", metavar="NAME", help=_("the team, if not that of this session or folder"))
 
 

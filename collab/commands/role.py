@@ -36,7 +36,7 @@ def run(args: Namespace) -> None:
     if args.action == "unset":
         _unset(args, caller)
     elif session := find_session(caller.plan, args.session):
-        assign(args, caller, session)
+        report(args, *assign(args, caller, session))
     else:
         raise CollabError(_("No session has the id {id}. `collabd sessions` lists them.", id=args.session))
 

@@ -17,7 +17,7 @@ from collab.decide.plan import Plan
 from collab.decide.teams import Role, Team
 from collab.i18n import Phrase, _
 from collab.inbox import open_items
-from collab.mail import FORMER_MAIN, MAIN, State
+from collab.mail import FORMER_MAIN, MAIN, Kind, Message, State
 from collab.places import Places
 from collab.snapshot import Activity
 from collab.store import Store, facts, read_store, tickers
@@ -73,11 +73,18 @@ def _waiting(plan: Plan, team: Team) -> Counter[str]:
     """How many messages wait for each role."""
     counts: Counter[str] = Counter()
     for message in plan.snapshot.mail:
-        if message.state in (State.QUEUED, State.POSTED) and plan.teams.by_key(message.to.team) is team:
-            held = plan.teams.held_by(message.to.session)
-            role = held[1] if held else team.role(message.to.role or "")
+        if (
+            message.state in (State.QUEUED, State.POSTED)
+            and not _is_aside(message)
+            and plan.teams.by_key(message.to.team) is team
+        ):
+            role = plan.teams.holder(message.to)
             counts[role.key if role else message.to.role or message.to.session or ""] += 1
     return counts
+
+
+def _is_aside(message: Message) -> bool:
+    return message.kind in (Kind.BRIEF, Kind.REMINDER)
 
 
 def _roles(team: Team) -> list[Role]:

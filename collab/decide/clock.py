@@ -13,6 +13,8 @@ from collab.snapshot import Snapshot
 
 # How old a gateway's answer may be while mail waits.
 _SOUND_SECONDS, _SILENT_SECONDS = 15, 3
+# A wait shorter than this is not worth a hook in every session.
+_BRIEF_SECONDS = 3
 
 
 def keep(snapshot: Snapshot, teams: Teams, so_far: list[Action]) -> list[Action]:
@@ -25,7 +27,11 @@ def keep(snapshot: Snapshot, teams: Teams, so_far: list[Action]) -> list[Action]
         # Where FileChanged never fires, a script's mail would wait for a hook that no one causes.
         why = Phrase("no engine has answered the doorbell yet")
         actions += [Ring(why, occasion), Linger(why)]
-    if snapshot.tickers == 1 and len(engines) > 1 and any(isinstance(a, Linger) and a.at for a in so_far):
+    if (
+        snapshot.tickers == 1
+        and len(engines) > 1
+        and any(isinstance(a, Linger) and (a.at or 0) > snapshot.now + _BRIEF_SECONDS for a in so_far)
+    ):
         actions.append(Ring(Phrase("the clock has no standby"), f"standby {occasion}"))
     return actions
 

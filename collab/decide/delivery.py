@@ -81,7 +81,10 @@ def _to_session(
     team_key = team.key if team else messages[0].to.team
     route = route_to(snapshot, session, acp=any(message.acp for message in messages))
     by_hook = route in (Route.TURN_END, Route.WAITER)
+    # A session that an automation started closes when its turn ends, so its mail cannot wait for that.
+    fleeting = any(dispatch.session == session.id for dispatch in snapshot.dispatches)
     urgent = route is Route.GATEWAY and any(message.urgent for message in messages)
+    at_once = urgent or (fleeting and route is Route.GATEWAY)
     obstacle = (
         _no_cause(messages, by_hook)
         or brakes.over_budget(snapshot, team_key, team.name if team else session.label, messages)
@@ -99,7 +102,7 @@ def _to_session(
             messages,
             Obstacle(Phrase("the gateway of {session} has not been asked yet", session=session.label)),
         )
-    elif session.activity is Activity.WORKING and not urgent:
+    elif session.activity is Activity.WORKING and not at_once:
         yield from _hold(messages, Obstacle(Phrase("{session} is in a turn", session=session.label)))
         yield Linger(Phrase("mail waits for the end of a turn"), soon=True)
     else:

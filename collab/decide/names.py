@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collab.decide.plan import Plan
-from collab.decide.teams import DEFAULT_TEAM, Role, Team
+from typing import TYPE_CHECKING
+
+from collab.decide.teams import DEFAULT_TEAM, Role, Team, Teams
 from collab.errors import CollabError
 from collab.folders import contains
 from collab.i18n import _
 from collab.mail import FORMER_MAIN, MAIN, SCRIPT, Address, Origin, Sender, member_sender
 from collab.registry import role_name
-from collab.snapshot import Session
-from collab.titles import EVERYONE, fold
+from collab.snapshot import Session, Snapshot
+from collab.titles import EVERYONE, fold, same_role, short_name
+
+if TYPE_CHECKING:
+    from collab.decide.plan import Plan
 
 _SHORTEST_ID = 6
 
@@ -49,13 +53,13 @@ def _one_team(plan: Plan, found: list[Team], problem: str) -> Team:
     raise CollabError(_("{problem} Name one with --team: {teams}.", problem=problem, teams=names))
 
 
-def sender_of(plan: Plan, session_id: str | None) -> Sender:
+def sender_of(snapshot: Snapshot, teams: Teams, session_id: str | None) -> Sender:
     if not session_id:
         return SCRIPT
-    team, held = plan.teams.of_session(session_id), plan.teams.held_by(session_id)
+    team, held = teams.of_session(session_id), teams.held_by(session_id)
     if held:
         return member_sender(session_id, held[0].key, held[1].key, held[1].name)
-    claim = plan.snapshot.session(session_id).claim
+    claim = snapshot.session(session_id).claim
     name = f"{FORMER_MAIN}-{session_id[-6:]}" if claim and claim.role == MAIN else session_id[-8:]
     return Sender(Origin.AGENT, name, session_id, team and team.key, None)
 
@@ -93,9 +97,10 @@ def find_role(plan: Plan, team: Team, typed: str) -> str:
         raise _ambiguous(typed, [role.name for role in found])
     if found:
         return found[0].key
-    if wanted in plan.snapshot.expected_roles(team.key):
-        return wanted
-    names = dict.fromkeys([MAIN, *(role.name for role in roles), *plan.snapshot.expected_roles(team.key)])
+    coming = [dispatch.role for dispatch in plan.snapshot.dispatches if dispatch.team == team.key]
+    if expected := next((key for key in coming if same_role(key, wanted)), None):
+        return expected
+    names = dict.fromkeys([MAIN, *(role.name for role in roles), *map(short_name, coming)])
     raise CollabError(
         _(
             "{team} has no role or session {name}. Its roles: {roles}.",

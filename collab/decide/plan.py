@@ -6,9 +6,25 @@ from msgspec import Struct
 
 from collab.actions import Action, Linger, Move
 from collab.alerts import Alert
-from collab.decide import clock, delivery, notices, proof, recovery, schedule, size, stalls, succession
+from collab.decide import (
+    clock,
+    delivery,
+    handover,
+    notices,
+    own_mail,
+    proof,
+    questions,
+    recovery,
+    schedule,
+    size,
+    stalls,
+    succession,
+    tasks,
+    waiters,
+)
 from collab.decide.teams import Teams
 from collab.i18n import Phrase
+from collab.mail import Message
 from collab.snapshot import Snapshot
 
 
@@ -29,10 +45,13 @@ class Plan(Struct):
 def decide(snapshot: Snapshot) -> Plan:
     teams = Teams(snapshot)
     actions: list[Action] = [*succession.cross_check(snapshot, teams), *proof.settle(snapshot)]
-    moving = {action.message.id for action in actions if isinstance(action, Move)}
-    unmoved = [message for message in snapshot.mail if message.id not in moving]
-    actions += delivery.deliver(snapshot, teams, unmoved)
-    actions += recovery.recover(snapshot, unmoved)
+    actions += questions.follow_up(snapshot, teams, _unmoved(snapshot, actions))
+    actions += handover.tend(snapshot, teams, _unmoved(snapshot, actions))
+    actions += tasks.keep_moving(snapshot, teams)
+    actions += waiters.remind(snapshot, teams)
+    actions += list(own_mail.outdated(snapshot, _unmoved(snapshot, actions), actions))
+    actions += recovery.recover(snapshot, _unmoved(snapshot, actions))
+    actions += delivery.deliver(snapshot, teams, _unmoved(snapshot, actions))
     actions += size.watch(snapshot, teams)
     actions += stalls.expose(snapshot, teams)
     actions += schedule.run(snapshot, teams)
@@ -43,3 +62,9 @@ def decide(snapshot: Snapshot) -> Plan:
         actions = [action for action in actions if not isinstance(action, Linger)]
         actions.append(Alert(kind="paused", cause="", text=text))
     return Plan(snapshot, teams, actions)
+
+
+def _unmoved(snapshot: Snapshot, actions: list[Action]) -> list[Message]:
+    """A message makes one move in a pass."""
+    moving = {action.message.id for action in actions if isinstance(action, Move)}
+    return [message for message in snapshot.mail if message.id not in moving]

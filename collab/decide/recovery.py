@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from collab.actions import Action, Enqueue, Hold, Linger, Move
+from collab.actions import Action, Enqueue, Hold, Linger
 from collab.alerts import Alert
+from collab.decide.own_mail import notice, withdraw
 from collab.decide.proof import NO_TURN_SECONDS, idle_for
 from collab.host.reading import Stage, Tail
 from collab.i18n import Phrase, _, verbatim
-from collab.mail import Address, Draft, Kind, Message, Origin, State
+from collab.mail import Address, Kind, Message, Origin, State
 from collab.snapshot import Session, Snapshot
 
 # Long enough in all for a rate limit to pass, and few enough not to hammer an empty quota.
 _NUDGE_AFTER_SECONDS = (60, 600, 3600)
-NOTICE_SECONDS = 7 * 86400
 
 
 def recover(snapshot: Snapshot, mail: list[Message]) -> Iterator[Action]:
@@ -34,18 +34,6 @@ def recover(snapshot: Snapshot, mail: list[Message]) -> Iterator[Action]:
         pending = message.state in (State.QUEUED, State.SEEN, State.FAILED)
         if message.kind is Kind.NUDGE and pending and message.to.session not in unanswered:
             yield withdraw(message)
-
-
-def withdraw(message: Message) -> Move:
-    return Move(message, State.DEAD, Phrase("it is no longer needed"), {"open": False})
-
-
-def notice(
-    to: Address, text: str, key: str, now: float, *, quiet: bool = False, kind: Kind = Kind.NOTE
-) -> Enqueue:
-    """Mail from collabd itself. One for a session that never opens again does not wait for ever."""
-    expires_at = now + NOTICE_SECONDS if to.session else None
-    return Enqueue(Draft(to, text, key=key, quiet=quiet, kind=kind, expires_at=expires_at))
 
 
 def _no_turn(snapshot: Snapshot, message: Message) -> Iterator[Alert]:

@@ -34,8 +34,7 @@ def expose(snapshot: Snapshot, teams: Teams) -> Iterator[Alert]:
     }
     for message in snapshot.mail:
         if message.state in (State.QUEUED, State.POSTED, State.SEEN) and not message.quiet:
-            team = teams.by_key(message.to.team)
-            role = team.role(message.to.role) if team and message.to.role else None
+            role = teams.holder(message.to)
             watched.setdefault(
                 message.session or message.to.session or (role.session.id if role else ""), message.to.team
             )

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from collab.actions import Action, FollowMain
+from collab.actions import Action, FollowMain, Linger
 from collab.alerts import Alert
-from collab.decide.teams import Source, Teams
+from collab.decide.handover import brief_for
+from collab.decide.teams import Source, Team, Teams
 from collab.i18n import Phrase
-from collab.mail import MAIN
-from collab.snapshot import Snapshot
+from collab.mail import MAIN, Draft, Kind
+from collab.snapshot import Session, Snapshot
 
 
 def cross_check(snapshot: Snapshot, teams: Teams) -> Iterator[Action]:
@@ -22,9 +23,25 @@ def cross_check(snapshot: Snapshot, teams: Teams) -> Iterator[Action]:
         recorded = (team.registered.get(MAIN), last.session if last else None)
         if set(recorded) != {team.main.session.id}:
             previous = next((one for one in recorded if one and one != team.main.session.id), None)
+            old = snapshot.session(previous) if previous else None
             yield FollowMain(
-                team, team.main.session, team.main.source, snapshot.session(previous) if previous else None
+                team,
+                team.main.session,
+                team.main.source,
+                old,
+                _briefs(snapshot, team, team.main.session, old),
             )
+            yield Linger(Phrase("the registry is to be brought in line"))
+
+
+def _briefs(snapshot: Snapshot, team: Team, new: Session, old: Session | None) -> list[Draft]:
+    # After `/clear` the SessionStart hook has given the brief.
+    if not old or old.heir:
+        return []
+    asked = any(m.kind is Kind.QUESTION and m.to.team == team.key for m in snapshot.mail)
+    work_is_open = asked or any(task.team == team.key for task in snapshot.tasks)
+    farewell = [] if old.gone else [brief_for(snapshot, team, old, quiet=True)]
+    return [brief_for(snapshot, team, new, quiet=not work_is_open), *farewell]
 
 
 def announcement(follow: FollowMain) -> Alert | None:

@@ -10,10 +10,10 @@ from enum import StrEnum
 from msgspec import Struct
 
 from collab.folders import contains
-from collab.mail import FORMER_MAIN, MAIN, State
+from collab.mail import FORMER_MAIN, MAIN, Address, State
 from collab.registry import Entry, team_key
 from collab.snapshot import Session, Snapshot
-from collab.titles import fold, short_name
+from collab.titles import fold, same_role, short_name
 
 DEFAULT_TEAM = team_key("")
 
@@ -64,9 +64,7 @@ class Team(Struct):
         """The holder of a role, which may have gained or lost its topic since the mail was sent."""
         if key in self.roles:
             return self.roles[key]
-        alike = [
-            role for role in self.roles.values() if key == short_name(role.key) or role.key == short_name(key)
-        ]
+        alike = [role for role in self.roles.values() if same_role(key, role.key)]
         return alike[0] if len(alike) == 1 else None
 
 
@@ -102,6 +100,14 @@ class Teams:
 
     def held_by(self, session: str | None) -> tuple[Team, Role] | None:
         return self._roles.get(session or "")
+
+    def holder(self, to: Address) -> Role | None:
+        """The role that mail to this address is for, if any session holds it."""
+        if to.session:
+            held = self.held_by(to.session)
+            return held[1] if held else None
+        team = self.by_key(to.team)
+        return team.role(to.role) if team and to.role else None
 
     def members(self) -> list[tuple[Team, Role]]:
         """Each session that holds a role by title or registration, once."""

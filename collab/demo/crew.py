@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -31,7 +32,10 @@ class Crew:
     ) -> subprocess.CompletedProcess[str]:
         """Run collabd with no password and no session."""
         command = [sys.executable, "-X", "utf8", "-m", "collab", *argv]
-        folder, env = cwd or self.stage.workspace, self.stage.script_env
+        folder, env = (
+            cwd or self.stage.workspace,
+            self.stage.script_env | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        )
         return subprocess.run(
             command, input=text or "", capture_output=True, encoding="utf-8", cwd=folder, env=env
         )

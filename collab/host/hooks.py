@@ -40,12 +40,10 @@ class Hook:
         self.subagent = bool(text("agent_id")) or "/subagents/" in self.transcript.replace("\\", "/")
         self.turn = text("generation_id")
         self.cleared = text("source") == "clear"
-        self.returning = text("source") in ("compact", "resume", "clear")
         # The host drops a Stop hook's answer if the turn failed or was cancelled.
         self.can_continue = text("stop_reason") in ("completed", "") and not self.subagent
         self.background = len(tasks) if isinstance(tasks, list) else 0
         self.command = text("command", payload.get("tool_input")) if text("tool_name") == "Bash" else ""
-        self.tool_input = payload.get("tool_input")
         self.asking: str | None = None
         if event is Event.PERMISSION:
             self.asking = without_password(self.command or text("tool_name"))[:200]

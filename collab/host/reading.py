@@ -10,9 +10,9 @@ import msgspec
 from collab import titles
 from collab.host.environment import without_password
 from collab.host.records import NOT_PROMPTS, Record
-from collab.mail import MARKER
+from collab.mail import MARKER, QUESTION_MARKER
 
-_MARKER = re.compile(MARKER)
+_MARKER, _QUESTION = re.compile(MARKER), re.compile(QUESTION_MARKER)
 # Mail in flight is far less than this. The cap bounds a first reading of a very old transcript.
 _MAX_RECEIPTS = 2000
 _MAX_CLOSING_CHARS = 20_000
@@ -39,8 +39,7 @@ class Receipt(msgspec.Struct, omit_defaults=True):
     error: str = ""
     # The latest records that descend from the one with the id.
     lineage: list[str] = []
-    # The turn that was given the message, and its last text once it has ended.
-    turn: int = 0
+    # The last text of the turn, if this was its only question; '' if there were several.
     closing: str | None = None
 
 
@@ -58,7 +57,8 @@ class Reading(msgspec.Struct, omit_defaults=True):
     error: str = ""
     request: str = ""
     prompted_at: float = 0
-    turns: int = 0
+    # The questions that the running turn was given.
+    questions: list[str] = []
     context_tokens: int = 0
     # When the user last typed, or the agent last used a tool other than collabd.
     worked_at: float = 0
@@ -110,9 +110,10 @@ class Reading(msgspec.Struct, omit_defaults=True):
             self.prompted_at = record.at
             if not ids and not record.provider.is_meta:
                 self.worked_at = record.at
+        self.questions += _QUESTION.findall(record.text)
         for message_id in ids:
             if message_id not in self.receipts or self.receipts[message_id].stage is Stage.UNCLEAR:
-                self._file(message_id, Receipt(Stage.SEEN, lineage=[record.id or ""], turn=self.turns))
+                self._file(message_id, Receipt(Stage.SEEN, lineage=[record.id or ""]))
 
     def _answer(self, record: Record) -> None:
         if record.role != "assistant":
@@ -127,11 +128,12 @@ class Reading(msgspec.Struct, omit_defaults=True):
                 self._end_turn(record)
 
     def _end_turn(self, record: Record) -> None:
-        for receipt in reversed(self.receipts.values()):
-            if receipt.turn != self.turns:
-                break
-            receipt.closing = without_password(record.text[-_MAX_CLOSING_CHARS:])
-        self.turns += 1
+        closing = (
+            without_password(record.text[-_MAX_CLOSING_CHARS:]).strip() if len(self.questions) == 1 else ""
+        )
+        for receipt in filter(None, map(self.receipts.get, self.questions)):
+            receipt.closing = closing
+        self.questions = []
 
     def _follow(self, record: Record) -> None:
         parent = record.parent_id or record.logical_parent_id
@@ -151,7 +153,7 @@ class Reading(msgspec.Struct, omit_defaults=True):
     def _note_unclear(self, line: bytes) -> None:
         for message_id in _MARKER.findall(line.decode(errors="replace")):
             if message_id not in self.receipts:
-                self._file(message_id, Receipt(Stage.UNCLEAR, turn=self.turns))
+                self._file(message_id, Receipt(Stage.UNCLEAR))
 
     def _file(self, message_id: str, receipt: Receipt) -> None:
         self.receipts[message_id] = receipt

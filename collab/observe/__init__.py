@@ -17,8 +17,21 @@ from collab.observe.schedule import load_schedule
 from collab.observe.sessions import Learnt, find_sessions
 from collab.places import Places
 from collab.snapshot import Snapshot
-from collab.store import Store, alerts, claims, facts, messages, readings, signals, tickers, wakeups
+from collab.store import (
+    Store,
+    alerts,
+    claims,
+    facts,
+    handovers,
+    messages,
+    readings,
+    signals,
+    tasks,
+    tickers,
+    wakeups,
+)
 from collab.store.facts import Fact
+from collab.teamwork.tasks import idle_key
 
 DAY = 86400
 # More than the longest exchange that the breaker has to see whole, among other sessions' mail.
@@ -69,6 +82,7 @@ def observe(
 
 def _from_store(places: Places, db: Store, now: float) -> Snapshot:
     mail = messages.open_messages(db)
+    open_tasks = tasks.open_tasks(db)
     released_at = facts.get(db, Fact.RELEASED_AT)
     talking = any(message.state is State.QUEUED and message.sender.origin is Origin.AGENT for message in mail)
     return Snapshot(
@@ -80,6 +94,11 @@ def _from_store(places: Places, db: Store, now: float) -> Snapshot:
         paused=wake.is_paused(places),
         inbox=alerts.open_alerts(db),
         successions=claims.latest_successions(db),
+        tasks=open_tasks,
+        dispatches=handovers.dispatches(db),
+        told=messages.own_keys(
+            db, [idle_key([t for t in open_tasks if t.team == team]) for team in {t.team for t in open_tasks}]
+        ),
         tickers=len(tickers.load(db)),
         schedule=load_schedule(places, db, now),
     )

@@ -7,8 +7,8 @@ from msgspec import Struct
 from collab import envelope, spelling
 from collab.actions import Post
 from collab.decide.plan import Plan
-from collab.i18n import Phrase
-from collab.mail import Message, State
+from collab.i18n import Phrase, _
+from collab.mail import Kind, Message, State
 from collab.places import Places
 from collab.store import Store, messages, wakeups
 
@@ -24,7 +24,7 @@ class Parcel(Struct):
 def reserve(places: Places, db: Store, plan: Plan, post: Post, now: float) -> Parcel | None:
     """None if another route has taken any of the batch, or it was cancelled."""
     assert post.session.engine
-    bodies = [(message, messages.body(db, message, envelope.MAX_BODY_CHARS)) for message in post.batch]
+    bodies = [(message, _body(places, db, plan, message)) for message in post.batch]
     text = envelope.wrap(bodies, post.session.work_dirs, spelling.command(places), now)
     batch = wakeups.reserve(
         db,
@@ -36,6 +36,16 @@ def reserve(places: Places, db: Store, plan: Plan, post: Post, now: float) -> Pa
         now=now,
     )
     return Parcel(post, batch, text) if batch else None
+
+
+def _body(places: Places, db: Store, plan: Plan, message: Message) -> str:
+    if message.kind is Kind.BRIEF:
+        from collab.teamwork.briefs import compose
+
+        return compose(places, db, plan, message.to.session or "") or _(
+            "You no longer have a role in any team."
+        )
+    return messages.body(db, message, envelope.MAX_BODY_CHARS)
 
 
 def take_back(db: Store, parcel: Parcel, reason: Phrase, now: float, back_off: bool = True) -> None:

@@ -39,6 +39,9 @@ def add(db: Store, draft: Draft, now: float) -> str:
             )
             if added.rowcount:
                 db.execute("INSERT INTO bodies VALUES (?, ?)", (added.lastrowid, draft.body))
+                if not (draft.to.role or draft.to.session):
+                    # An answer to a script is only kept, for `--wait` and `trace`.
+                    db.execute("UPDATE messages SET state = 'handled', open = 0 WHERE id = ?", (message_id,))
                 return message_id
 
 
@@ -81,6 +84,13 @@ def with_key(db: Store, draft: Draft) -> Message | None:
     )
 
 
+def own_keys(db: Store, keys: list[str]) -> dict[str, float]:
+    """When collabd itself sent the messages with these keys, for those that it has."""
+    marks = ", ".join("?" * len(keys))
+    query = f"SELECT key, created_at FROM messages WHERE key IN ({marks}) AND origin = 'collabd'"
+    return dict(db.execute(query, keys)) if keys else {}
+
+
 def open_messages(db: Store) -> list[Message]:
     return sorted(select(db, "INDEXED BY open_messages WHERE open"), key=lambda message: message.seq)
 
@@ -91,6 +101,12 @@ def newest(db: Store, count: int) -> list[Message]:
 
 def in_thread(db: Store, thread: str) -> list[Message]:
     return select(db, "WHERE thread = ?1 OR id = ?1 ORDER BY seq", thread)
+
+
+def latest_to(db: Store, team: str, roles: Sequence[str], session: str | None, count: int) -> list[Message]:
+    marks = ", ".join("?" * len(roles))
+    where = f"WHERE (team = ? AND role IN ({marks})) OR to_session = ? ORDER BY seq DESC LIMIT ?"
+    return select(db, where, team, *roles, session, count)[::-1]
 
 
 def answer_to(db: Store, message_id: str) -> Message | None:

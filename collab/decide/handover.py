@@ -1,0 +1,120 @@
+"""Sessions that come and go: briefing a newcomer, and getting a role filled in time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from collab.actions import Action, Chore, Linger
+from collab.alerts import Alert, Level
+from collab.decide.own_mail import notice, withdraw
+from collab.decide.teams import Team, Teams
+from collab.i18n import Phrase, _
+from collab.mail import MAIN, Address, Draft, Kind, Message, State
+from collab.snapshot import Presence, Session, Snapshot
+from collab.store import handovers, messages
+from collab.teamwork.tasks import Dispatch
+from collab.titles import short_name
+
+if TYPE_CHECKING:
+    from collab.act import Actor
+
+
+class Welcome(Chore):
+    """The session that a dispatch asked for has come."""
+
+    dispatch: Dispatch
+    session: Session
+    brief: Draft
+
+    def describe(self) -> Phrase:
+        return Phrase("brief {session}, which was dispatched", session=self.session.label)
+
+    def perform(self, actor: Actor) -> bool:
+        with actor.db:
+            if handovers.fulfil(actor.db, self.dispatch, self.session.id):
+                messages.add_once(actor.db, self.brief, actor.clock())
+        return True
+
+
+def brief_for(snapshot: Snapshot, team: Team, session: Session, quiet: bool) -> Draft:
+    """Its text is made when it is delivered, so that it is never out of date."""
+    to, key = Address(team.key, None, session.id), f"brief {session.id} {snapshot.now}"
+    return notice(
+        to,
+        _("A brief on your role in {team}.", team=team.name),
+        key,
+        snapshot.now,
+        quiet=quiet,
+        kind=Kind.BRIEF,
+    ).draft
+
+
+def tend(snapshot: Snapshot, teams: Teams, mail: list[Message]) -> Iterator[Action]:
+    briefs = [message for message in mail if message.kind is Kind.BRIEF and message.state is State.QUEUED]
+    kept = {message.to.session: message for message in sorted(briefs, key=lambda message: not message.quiet)}
+    yield from (withdraw(message) for message in briefs if message not in kept.values())
+    if snapshot.roles_unknown:
+        return
+    for dispatch in snapshot.dispatches:
+        if (team := teams.by_key(dispatch.team)) and not dispatch.session:
+            yield from _dispatch(snapshot, team, dispatch)
+    for team in teams:
+        if team.main and teams.held_by(team.main.session.id):
+            yield from _context(snapshot, team, team.main.session)
+            yield from _revive(snapshot, team, team.main.session)
+
+
+def _dispatch(snapshot: Snapshot, team: Team, dispatch: Dispatch) -> Iterator[Action]:
+    holder, role = team.role(dispatch.role), short_name(dispatch.role)
+    if holder and holder.session.id != dispatch.previous:
+        yield Welcome(
+            dispatch, holder.session, brief_for(snapshot, team, holder.session, quiet=dispatch.role == MAIN)
+        )
+    elif dispatch.is_pending(snapshot.now):
+        yield Linger(Phrase("a dispatched session has not started yet"), at=dispatch.overdue_at)
+    else:
+        text = Phrase(
+            "The session dispatched for {role} never started. Check its automation,"
+            " then run `collabd dispatch {role}` again or with --cancel.",
+            role=role,
+        )
+        yield notice(
+            Address(team.key, MAIN, None),
+            text.local(),
+            f"while unstarted {dispatch.role} {dispatch.starts_at}",
+            snapshot.now,
+        )
+        yield Alert(
+            kind="not-started", cause=f"{team.key} {role}", team=team.key, text=text, level=Level.DIGEST
+        )
+
+
+def _context(snapshot: Snapshot, team: Team, main: Session) -> Iterator[Action]:
+    used = main.reading.context_tokens
+    if main.is_open and used >= snapshot.config.team.hand_over_at_tokens:
+        body = _(
+            "Your context holds {count} tokens. Hand over soon: leave notes with `collabd handover`,"
+            " then `collabd dispatch main`.",
+            count=used,
+        )
+        yield notice(Address(team.key, None, main.id), body, f"while context {main.id}", snapshot.now)
+
+
+def _revive(snapshot: Snapshot, team: Team, main: Session) -> Iterator[Action]:
+    """Only a session can start another, so the predecessor is woken once. It is given none of the mail."""
+    last = snapshot.successions.get(team.key)
+    held = any(
+        m.to == (team.key, MAIN, None) and m.state is State.QUEUED and not m.quiet for m in snapshot.mail
+    )
+    coming = any(
+        (d.team, d.role) == (team.key, MAIN) and d.is_pending(snapshot.now) for d in snapshot.dispatches
+    )
+    if not last or last.session != main.id or not held or coming or main.presence is not Presence.CLOSED:
+        return
+    if (old := snapshot.session(last.previous or "")).is_open and not old.gone:
+        body = _(
+            "Your successor has closed, and mail for main is held."
+            " Start another with `collabd dispatch main`."
+        )
+        yield notice(Address(team.key, None, old.id), body, f"while revive {main.id}", snapshot.now)

@@ -1,0 +1,1 @@
+"""Tasks, dispatches, leases and briefs: what makes sessions a team."""

@@ -1,0 +1,40 @@
+"""The start and the end of a team's work."""
+
+from __future__ import annotations
+
+from collab.alerts import Alert, Level
+from collab.caller import Caller
+from collab.i18n import Phrase
+from collab.schedule.pulses import allow_pulses, stop_pulses
+from collab.store import alerts
+from collab.teamwork.tasks import Task, TaskState
+
+_KIND = "all-done"
+
+
+def note_progress(caller: Caller, still_open: list[Task], latest: Task, now: float) -> None:
+    db, team = caller.db, latest.team
+    if latest.is_open:
+        allow_pulses(db, team)
+        alerts.clear(db, _KIND, team, now)
+    elif not still_open:
+        stop_pulses(db, team, now)
+        if latest.state is TaskState.ACCEPTED:
+            text = Phrase(
+                "Every task of {team} is accepted. The last: {title}",
+                team=caller.team_name,
+                title=latest.title,
+            )
+            alerts.add(
+                db,
+                Alert(
+                    kind=_KIND,
+                    cause=team,
+                    team=team,
+                    session=caller.session,
+                    text=text,
+                    level=Level.NOTIFY,
+                    standing=False,
+                ),
+                now,
+            )
