@@ -95,7 +95,7 @@ def test_a_newer_claim_that_has_closed_holds_the_mail(world, seen_open):
     assert trace["state"] == "queued" and "[主控]-自动化" in trace["reason"]
     [alert] = world.alerts("main-not-live")
     assert alert["session"] == new.id and "open it" in alert["text"]
-    assert old.posts == []
+    assert old.copies(trace["id"]) == 0
 
 
 @pytest.mark.parametrize(
@@ -316,7 +316,10 @@ def test_a_dry_run_explains_and_changes_nothing(world):
     gc.collect()
     assert files() == before and titled.posts == []
     assert plan["teams"][0]["main"] == {"session": titled.id, "source": "title"}
-    assert [action["action"] for action in plan["actions"]][:2] == ["follow-main", "send"]
+    assert [action["action"] for action in plan["actions"] if action["action"] != "linger"] == [
+        "follow-main",
+        "send",
+    ]
     assert f"The registry differs: it names {registered.id}" in text and f"send {sent}" in text
 
 

@@ -137,7 +137,9 @@ class World:
         return self.trace(message_id)["state"]
 
     def alerts(self, kind=None):
-        return [item for item in self.ask("inbox", password=PASSWORD) if kind in (None, item["kind"])]
+        """No tick lingers here, so the alert that says so is left out unless it is asked for."""
+        items = self.ask("inbox", password=PASSWORD)
+        return [item for item in items if (item["kind"] == kind if kind else item["kind"] != "no-tick")]
 
     def stored(self):
         return self.db.execute("SELECT count(*) FROM messages").fetchone()[0]

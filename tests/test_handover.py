@@ -1,0 +1,121 @@
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+
+from collab.places import config_dir
+
+
+def context_for(world, session, source):
+    return world.answer("SessionStart", session, source=source)["hookSpecificOutput"].get("additionalContext")
+
+
+def test_a_successor_is_briefed_before_the_backlog_though_its_predecessor_is_gone(world):
+    old, _worker = world.session("[主控]-旧"), world.session("[协作]-后端")
+    world.ask("task", "add", "Cart API", "--owner", "后端", session=old)
+    world.ask("handover", "Payments wait for the key.", session=old)
+    old.engine.on_reply = lambda text: (old.user(text), old.fails("context is full"))[0]
+    failed = world.deliver("main", "unread report")["id"]
+    old.close()
+    backlog = world.send("main", "backlog")
+
+    new = world.session("[主控]-新")
+    world.tick()
+    brief, found, _rest = new.posts[0].partition(f"[collabd {backlog}]")
+    assert found and all(
+        part in brief for part in ("后端", "t1 pending 后端: Cart API", "Payments wait", failed)
+    )
+
+
+def test_the_old_main_is_told_once_without_being_woken_and_is_marked_as_former(world):
+    old = world.session("[主控]-旧")
+    world.tick()
+    new = world.session("[主控]-新")
+    assert not world.tick().owed and old.posts == new.posts == []
+
+    world.deliver("main", "one more thing", session=old)
+    assert "From agent former-main-" in new.posts[0]
+    for _ in range(2):
+        world.deliver(old.id, "hello")
+    assert old.copies("You are no longer main") == 1
+
+
+def test_when_the_successor_closes_the_predecessor_is_woken_once_and_given_no_mail(world):
+    old = world.session("[主控]-旧")
+    world.tick()
+    world.session("[主控]-新", open=False)
+    world.tick()
+    assert old.posts == []
+    for _ in range(3):
+        world.deliver("main", "secret plan")
+    assert (
+        len(old.posts) == 1 and "collabd dispatch main" in old.posts[0] and "secret plan" not in old.posts[0]
+    )
+
+
+@pytest.mark.parametrize("source", ["compact", "resume"])
+def test_a_member_is_reminded_of_its_work_and_a_stranger_gets_nothing(world, source):
+    worker, stranger = world.session("[协作]-后端"), world.session("a chat")
+    world.ask("task", "add", "Cart API", "--owner", "后端")
+    world.ask("task", "add", "Not mine")
+    context = context_for(world, worker, source)
+    assert "You are 后端" in context and "Cart API" in context and "Not mine" not in context
+    assert context_for(world, stranger, source) is None
+
+
+def test_a_user_can_override_a_roles_brief(world):
+    reviewer, worker = world.session("[协作]-评审"), world.session("[协作]-后端")
+    assert "change none of it" in context_for(world, reviewer, "resume")
+    Path(config_dir(), "roles").mkdir()
+    Path(config_dir(), "roles", "worker.md").write_text("House rules.", encoding="utf-8-sig")
+    assert "\nHouse rules." in context_for(world, worker, "resume")
+
+
+def test_main_is_warned_once_that_its_context_is_filling(world):
+    main = world.session("[主控]")
+    for tokens, warnings in ((100_000, 0), (140_000, 1), (150_000, 1)):
+        main.user("work")
+        main.says(tokens=tokens)
+        world.tick()
+        assert main.copies("Hand over soon") == warnings
+
+
+def test_a_dispatched_session_gets_its_role_tasks_and_mail_in_its_first_turn(world):
+    main = world.session("[主控]")
+    automation = world.ask("dispatch", "测试", session=main)
+    assert automation["folder"] == str(world.workspace) and "collabd join" in automation["prompt"]
+    assert datetime.fromisoformat(automation["at"]).timestamp() > world.tick().snapshot.now + 60
+    assert "already expected" in world.run("dispatch", "测试", session=main).err
+    world.ask("task", "add", "Test the cart", "--owner", "测试", session=main)
+    world.deliver("测试", "Use the staging data.", session=main)
+
+    worker = world.session(automation["title"])
+    worker.user(automation["prompt"])
+    world.tick()
+    [text] = worker.posts
+    assert all(part in text for part in ("You are 测试", "t1 is ready", "Use the staging data."))
+    assert main.posts == []
+
+
+def test_main_hears_once_if_a_dispatched_session_never_starts(world):
+    main = world.session("[主控]")
+    world.ask("dispatch", "测试", session=main)
+    assert world.tick().owed and main.posts == []
+    for _ in range(2):
+        world.passes(600)
+        world.tick()
+    assert main.copies("never started") == 1
+    world.ask("dispatch", "测试", "--cancel", session=main)
+    assert world.alerts() == []
+
+
+def test_a_member_with_open_work_and_no_gateway_is_reminded_once_to_wait(world):
+    worker = world.session("[协作]-后端", gateway=False)
+    assert world.answer("Stop", worker) is None
+    world.ask("task", "add", "Cart API", "--owner", "后端")
+    world.tick()
+    text = world.answer("Stop", worker)["reason"]
+    assert "collabd wait" in text
+    worker.turn(text)
+    world.tick()
+    assert world.answer("Stop", worker) is None
