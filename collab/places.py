@@ -22,6 +22,7 @@ class Places:
         self.lock = os.path.join(self.bus, "tick.lock")
         self.log = os.path.join(self.bus, "collabd.log")
         self.paused = os.path.join(self.bus, "paused")
+        self.board = os.path.join(self.bus, "board.html")
         self.beacons = os.path.join(self.bus, "beacons")
         # The lingering tick watches `nudges`; the host watches `doorbell`. Neither is ever deleted.
         self.nudges = os.path.join(self.bus, "nudges")

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from collab import wake
 from collab.act import Actor
 from collab.actions import Action
+from collab.board import refresh as board
 from collab.decide.plan import Plan, decide
 from collab.observe import observe, remember
 from collab.places import Places
@@ -45,6 +46,8 @@ class Tick:
         facts.put(self.db, Fact.SETTLED, self.stamp if settled else 0)
         if again:
             self.stamp = 0
+        elif not self.actor.errands:
+            board.refresh(self.places, self.db, plan, leaving=settled)
         return plan
 
     def _pass(self, last: bool) -> tuple[Plan, bool]:
