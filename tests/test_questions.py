@@ -96,6 +96,7 @@ def test_a_question_that_main_read_and_never_answered_goes_to_its_successor(worl
     [text] = new.posts
     assert text.index("You are main of team shop") < text.index(f"[collabd {question}]")
     assert len(old.posts) == 1
+    assert [worker.copies(f"From agent {name}") for name in ("main", "former-main")] == [2, 0]
 
 
 def test_read_and_show_consume_nothing(world, team):

@@ -78,7 +78,8 @@ def get(db: Store, message_id: str) -> Message | None:
 def with_key(db: Store, draft: Draft) -> Message | None:
     if draft.key is None:
         return None
-    where = "WHERE key = ? AND team = ? AND origin = ? AND sender_name = ?"
+    # A provisional answer is made again by every pass, and its sender's name changes with a handover.
+    where = "WHERE key = ? AND team = ? AND origin = ? AND (sender_name = ? OR kind = 'provisional')"
     return next(
         iter(select(db, where, draft.key, draft.to.team, draft.sender.origin, draft.sender.name)), None
     )
