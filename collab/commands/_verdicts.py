@@ -1,0 +1,69 @@
+"""What `approval`, `approve` and `deny` share."""
+
+from __future__ import annotations
+
+import time
+from argparse import Namespace
+
+from collab import wake
+from collab.cli import Parser
+from collab.commands._output import report
+from collab.commands._words import text_of
+from collab.errors import CollabError
+from collab.host import last_turn
+from collab.host.environment import own_session
+from collab.i18n import _
+from collab.schedule import consent
+from collab.schedule.state import Approval, Verdict
+from collab.store import open_store
+
+
+def approval_data(approval: Approval, now: float) -> dict[str, object]:
+    names = ("id", "action", "asker", "session", "run", "asked_at", "expires_at", "decided_at", "decided_in")
+    return {"state": consent.standing(approval, now), **{name: getattr(approval, name) for name in names}}
+
+
+def verdict_arguments(parser: Parser) -> None:
+    parser.add_argument("id", metavar="ID", help=_("the approval's id"))
+    parser.add_argument("--reason", type=text_of(1000), metavar="TEXT", help=_("passed on to the asker"))
+
+
+def give_verdict(args: Namespace, verdict: Verdict) -> None:
+    db, now, session = open_store(args.places), time.time(), own_session()
+    approval = consent.find(db, args.id)
+    if session and verdict is Verdict.APPROVED and consent.standing(approval, now) is Verdict.ASKED:
+        _require_users_word(args, approval, session)
+    with db:
+        approval = consent.find(db, args.id)
+        if (state := consent.standing(approval, now)) is not Verdict.ASKED:
+            raise CollabError(
+                _(
+                    "Approval {id} is already {state}. Nothing was changed.",
+                    id=approval.id,
+                    state=consent.verdict_name(state),
+                )
+            )
+        consent.settle(db, approval, verdict, now, session, args.reason or "")
+    wake.summon(args.places)
+    lines = [
+        _(
+            "Approval {id} is {state}: {action}",
+            id=approval.id,
+            state=consent.verdict_name(verdict),
+            action=approval.action,
+        )
+    ]
+    if session and session == approval.session and verdict is Verdict.APPROVED:
+        lines.append(_("Run `collabd approval use {id}`, and do it only if that succeeds.", id=approval.id))
+    report(args, approval_data(consent.find(db, args.id), now), *lines)
+
+
+def _require_users_word(args: Namespace, approval: Approval, session: str) -> None:
+    if not consent.grants(last_turn.users_words(args.places.home, session), approval):
+        raise CollabError(
+            _(
+                "Only the user can approve, and their latest message here does not approve {id}."
+                " It is still waiting; ask them to type “approve {id}”.",
+                id=approval.id,
+            )
+        )

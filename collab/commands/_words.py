@@ -1,0 +1,57 @@
+"""Short texts and command lines that come as arguments."""
+
+from __future__ import annotations
+
+from argparse import ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from collab.caller import Caller
+from collab.cli import Parser
+from collab.errors import UsageError
+from collab.host.environment import without_password
+from collab.i18n import _
+from collab.mail import Address
+
+
+def text_of(limit: int, one_line: bool = False) -> Callable[[str], str]:
+    """An argparse type."""
+
+    def text(typed: str) -> str:
+        if not typed.strip() or len(typed) > limit:
+            raise ArgumentTypeError(_("it must be 1 to {count} characters", count=limit))
+        if "\0" in typed or typed.encode(errors="replace").decode() != typed:
+            raise ArgumentTypeError(_("it is not valid text"))
+        if one_line and not "".join(typed.split()).isprintable():
+            raise ArgumentTypeError(_("it holds a character that cannot be shown"))
+        return without_password(" ".join(typed.split()) if one_line else typed)
+
+    return text
+
+
+def count(typed: str) -> int:
+    """An argparse type."""
+    if not typed.strip().isdecimal() or not 0 < int(typed) < 10**9:
+        raise ArgumentTypeError(_("{typed} is not a whole number from 1 up", typed=repr(typed[:80])))
+    return int(typed)
+
+
+def one_recipient(caller: Caller, typed: str) -> Address:
+    recipients = caller.recipients(typed)
+    if len(recipients) != 1:
+        raise UsageError(_("--to takes one role or session."))
+    return recipients[0]
+
+
+class WithCommand(Parser):
+    """Puts what follows the first `--` in `argv`, untouched: argparse would drop a second `--`."""
+
+    def parse_known_args(
+        self, args: Iterable[str] | None = None, namespace: Any = None
+    ) -> tuple[Any, list[str]]:
+        words = list(args or ())
+        cut = words.index("--") if "--" in words else len(words)
+        parsed: Namespace
+        parsed, rest = super().parse_known_args(words[:cut], namespace)
+        parsed.argv = words[cut + 1 :]
+        return parsed, rest

@@ -1,0 +1,110 @@
+from __future__ import annotations
+
+import hashlib
+import time
+from argparse import Namespace
+
+from collab import wake
+from collab.alerts import Alert, Level
+from collab.caller import Caller
+from collab.cli import Parser
+from collab.commands._bodies import body_arguments, read_body
+from collab.commands._output import report
+from collab.commands._sending import team_argument
+from collab.commands._words import text_of
+from collab.errors import CollabError
+from collab.i18n import Phrase, _, verbatim
+from collab.notify.state import Outcome
+from collab.store import alerts, open_store
+
+SUMMARY = Phrase("File a finding for the person")
+EXAMPLES = (
+    'notify --level major "The supplier raised its price by 40%."',
+    'notify --level minor "The changelog has a new entry."',
+    "notify --test",
+)
+_LEVELS = {"major": Level.NOTIFY, "minor": Level.DIGEST, "silent": Level.SILENT}
+_MAX_CHARS = 2000
+
+
+def arguments(parser: Parser) -> None:
+    body_arguments(parser)
+    team_argument(parser)
+    add = parser.add_argument
+    add(
+        "--level",
+        choices=_LEVELS,
+        default="minor",
+        help=_("notify now, keep for the digest (the default), or only record"),
+    )
+    add("--key", type=text_of(200, one_line=True), help=_("the inbox holds one item for each key"))
+    add("--test", action="store_true", help=_("try each notifier now"))
+
+
+def bus_only(args: Namespace) -> bool:
+    return not args.test
+
+
+def run(args: Namespace) -> int:
+    if args.test:
+        return _test(args)
+    caller, now = Caller(args.places, open_store(args.places), args.team), time.time()
+    item = _finding(args, caller, now)
+    with caller.db:
+        alerts.add(caller.db, item, now)
+        if item.level is Level.SILENT:
+            alerts.clear(caller.db, item.kind, item.cause, now)
+    if item.level is Level.NOTIFY and caller.session:
+        # An agent's shell may have no network, so a hook's tick sends it.
+        wake.summon(args.places)
+    elif item.level is Level.NOTIFY:
+        from collab.notify.chores import tell_now
+
+        tell_now(args.places, caller.db)
+    report(args, {"id": item.id, "level": item.level}, _("Filed as {id}.", id=item.id))
+    return 0
+
+
+def _finding(args: Namespace, caller: Caller, now: float) -> Alert:
+    text = read_body(args).strip()
+    if len(text) > _MAX_CHARS:
+        raise CollabError(
+            _(
+                "A finding is at most {count} characters. Nothing was filed; name a file instead.",
+                count=_MAX_CHARS,
+            )
+        )
+    team = caller.team_key if args.team else caller.sender.team or ""
+    # Without a key, the same words on the same day are a retry.
+    same = args.key or f"{time.strftime('%F', time.localtime(now))} {text}"
+    return Alert(
+        kind="finding",
+        cause=hashlib.sha256(f"{team} {args.level} {same}".encode()).hexdigest()[:16],
+        text=Phrase("{sender}: {text}", sender=caller.sender.name, text=text)
+        if caller.session
+        else verbatim(text),
+        team=team,
+        session=caller.session,
+        level=_LEVELS[args.level],
+        standing=False,
+    )
+
+
+def _test(args: Namespace) -> int:
+    from collab import config
+    from collab.notify.sending import send
+
+    channels = config.Config.load().notify.channels()
+    if not channels:
+        raise CollabError(_("`[notify]` in {file} names no notifier.", file=config.path()))
+    item = Alert(kind="test", cause="", text=Phrase("This is a test of collabd's notifications."))
+    tried = [(channel.name, send(args.places, channel, [item])) for channel in channels]
+    words = {
+        Outcome.SENT: _("sent"),
+        Outcome.FAILED: _("failed; check its settings and the network"),
+        Outcome.ABSENT: _("not available here; it needs notify-send and a desktop"),
+    }
+    data = [{"channel": name, "outcome": outcome} for name, outcome in tried]
+    report(args, data, *(f"{name.local()}: {words[outcome]}" for name, outcome in tried))
+    outcomes = {outcome for _name, outcome in tried}
+    return int(Outcome.FAILED in outcomes or Outcome.SENT not in outcomes)

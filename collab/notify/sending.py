@@ -1,0 +1,59 @@
+"""One notification: its text, and sending it on one channel."""
+
+from __future__ import annotations
+
+import logging
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from collab.alerts import Alert
+from collab.host.desktop import link
+from collab.host.environment import without_password
+from collab.i18n import _
+from collab.notify import desktop
+from collab.notify.settings import Channel
+from collab.notify.state import Outcome
+from collab.places import Places
+
+_TITLE = "collabd"
+# WeCom takes 2,048 bytes, which must hold the links too.
+_TEXT_BYTES = 1500
+# Feishu and WeCom read these as mentions of the whole group.
+_MENTION = re.compile(r"<(?=\s*(?:at\b|@))", re.IGNORECASE)
+
+
+def send(places: Places, channel: Channel, items: Sequence[Alert]) -> Outcome:
+    links = [link(item.session) if item.session else None for item in items]
+    parts = [
+        "\n".join(filter(None, [_line(item, _TEXT_BYTES // len(items)), opens]))
+        for item, opens in zip(items, links, strict=True)
+    ]
+    board = Path(places.board).as_uri() if os.path.exists(places.board) else None
+    body = "\n\n".join([*parts, _("Board: {link}", link=board)] if board else parts)
+    if channel.url is None:
+        return desktop.show(_TITLE, body, next(filter(None, links), board))
+    return Outcome.SENT if _by_apprise(channel.url, body) else Outcome.FAILED
+
+
+def _line(item: Alert, limit: int) -> str:
+    words = without_password(item.text.local()).split()
+    text = _MENTION.sub("＜", "".join(char for char in " ".join(words) if char.isprintable())).encode()
+    # The end says what to do, so it is the middle that goes.
+    clipped = text if len(text) <= limit else "…".encode().join([text[: limit // 2], text[-limit // 2 :]])
+    return clipped.decode(errors="ignore")
+
+
+def _by_apprise(url: str, body: str) -> bool:
+    import apprise
+
+    # Its log and its exceptions quote the URL.
+    logging.getLogger("apprise").propagate = False
+    try:
+        notifier = apprise.Apprise()
+        return bool(
+            notifier.add(url) and notifier.notify(body, _TITLE, body_format=apprise.NotifyFormat.TEXT)
+        )
+    except Exception:
+        return False

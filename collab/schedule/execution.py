@@ -1,0 +1,147 @@
+"""Running one command to its end, with no shell and with bounded memory."""
+
+from __future__ import annotations
+
+import contextlib
+import locale
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from typing import IO
+
+from msgspec import Struct
+
+from collab.errors import CollabError
+from collab.host.children import NO_CONSOLE
+from collab.host.environment import without_password
+from collab.i18n import Phrase, _
+from collab.schedule.grants import Command
+from collab.schedule.logs import Log
+from collab.spans import span
+
+_POLL_SECONDS = 0.25
+# For a process to end when asked, and for its last output. A child that it left behind may hold the pipe.
+_GRACE_SECONDS = 2
+_MAX_SHOWN_CHARS = 300
+_MAX_ARGV_CHARS = 32_000
+
+
+class Ending(Struct):
+    # None if it never started or was ended.
+    code: int | None
+    summary: Phrase
+    seconds: float = 0
+
+
+def command_here(argv: list[str], timeout: float | None) -> Command:
+    """A command as this shell would run it."""
+    if not shutil.which(argv[0]):
+        raise CollabError(
+            _(
+                "There is no program {name}. No shell is used: for a pipeline, use sh -c.",
+                name=repr(argv[0][:80]),
+            )
+        )
+    line = " ".join(argv)
+    if len(line) > _MAX_ARGV_CHARS or without_password(line) != line:
+        raise CollabError(_("The command is too long, or holds the gateway's password. Put it in a script."))
+    return Command(argv, os.getcwd(), os.environ.get("PATH", ""), timeout)
+
+
+def shown(command: Command) -> str:
+    line = shlex.join(command.argv)
+    return line if len(line) <= _MAX_SHOWN_CHARS else f"{line[:_MAX_SHOWN_CHARS]}…"
+
+
+def text_of(output: bytes) -> str:
+    """Programs on Windows write to a pipe in the system's code page."""
+    return output.decode(locale.getencoding() if sys.platform == "win32" else "utf-8", errors="replace")
+
+
+def execute(
+    command: Command,
+    env: dict[str, str],
+    log: Log,
+    must_end: Callable[[], Phrase | None],
+    stdout: Callable[[bytes], None] | None = None,
+) -> Ending:
+    """Everything that it prints goes to the log, or with `stdout` only its errors do."""
+    began = time.monotonic()
+    try:
+        process = _start(command, env, apart=stdout is not None)
+    except OSError as error:
+        return Ending(None, Phrase("it could not be started: {error}", error=str(error)))
+    pipes = [(process.stdout, stdout), (process.stderr, log.take)] if stdout else [(process.stdout, log.take)]
+    readers = [threading.Thread(target=_drain, args=pipe, daemon=True) for pipe in pipes]
+    for reader in readers:
+        reader.start()
+    try:
+        cut_short = _await(process, command, log, must_end)
+    finally:
+        if process.poll() is None:
+            _end_tree(process)
+    for reader in readers:
+        reader.join(_GRACE_SECONDS)
+    code = None if cut_short else process.returncode
+    return Ending(
+        code, cut_short or Phrase("exit code {code}", code=process.returncode), time.monotonic() - began
+    )
+
+
+def _start(command: Command, env: dict[str, str], apart: bool) -> subprocess.Popen[bytes]:
+    name, *rest = command.argv
+    # Windows would search our own PATH and folder, and would not find a .cmd.
+    program = shutil.which(
+        os.path.join(command.cwd, name) if os.path.dirname(name) else name, path=command.search_path
+    )
+    return subprocess.Popen(
+        [program or name, *rest],
+        bufsize=0,
+        cwd=command.cwd,
+        env=env | {"PATH": command.search_path},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE if apart else subprocess.STDOUT,
+        creationflags=NO_CONSOLE,
+    )
+
+
+def _drain(pipe: IO[bytes], take: Callable[[bytes], None]) -> None:
+    with pipe:
+        while chunk := pipe.read(65536):
+            take(chunk)
+
+
+def _await(
+    process: subprocess.Popen[bytes], command: Command, log: Log, must_end: Callable[[], Phrase | None]
+) -> Phrase | None:
+    began = time.monotonic()
+    while True:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(_POLL_SECONDS)
+            return None
+        if command.timeout and time.monotonic() - began > command.timeout:
+            return Phrase("it was ended at its time limit of {limit}", limit=span(command.timeout))
+        if why := must_end():
+            return why
+        log.save()
+
+
+def _end_tree(process: subprocess.Popen[bytes]) -> None:
+    import psutil
+
+    tree: list[psutil.Process] = []
+    with contextlib.suppress(psutil.Error):
+        root = psutil.Process(process.pid)
+        tree = [root, *root.children(recursive=True)]
+    for end in (psutil.Process.terminate, psutil.Process.kill):
+        for member in tree:
+            with contextlib.suppress(psutil.Error):
+                end(member)
+        tree = psutil.wait_procs(tree, _GRACE_SECONDS)[1]
+    process.wait()

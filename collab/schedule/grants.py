@@ -1,0 +1,93 @@
+"""What a job may run or read. Agents can write the store, so this is kept beside the config.
+
+A grant holds the whole job as it was approved. A row in the store that differs from it runs nothing.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import msgspec
+
+from collab.errors import CollabError, Unreadable
+from collab.i18n import Phrase, _
+from collab.places import config_dir
+from collab.schedule.state import Spec
+
+_LOCK_SECONDS = 10
+
+
+class Command(msgspec.Struct, frozen=True):
+    argv: list[str]
+    cwd: str
+    # Hooks have another PATH than the shell in which the job was added.
+    search_path: str
+    timeout: float | None = None
+
+
+class Grant(msgspec.Struct, frozen=True):
+    spec: Spec
+    command: Command | None = None
+
+
+def path() -> str:
+    return os.path.join(config_dir(), "commands.json")
+
+
+def add(grant: Grant) -> None:
+    try:
+        with _editing() as grants:
+            grants[grant.spec.grant or ""] = grant
+    except OSError as error:
+        raise CollabError(
+            _(
+                "{file} cannot be written: {error}. No job was added; run this outside the sandbox.",
+                file=path(),
+                error=error.strerror,
+            )
+        ) from None
+
+
+def revoke(spec: Spec) -> None:
+    if spec.grant:
+        with _editing() as grants:
+            grants.pop(spec.grant, None)
+
+
+def find(spec: Spec) -> Grant | None:
+    grant = _load().get(spec.grant or "")
+    return grant if grant and grant.spec == spec else None
+
+
+def _load() -> dict[str, Grant]:
+    try:
+        with open(path(), "rb") as file:
+            return msgspec.json.decode(file.read(), type=dict[str, Grant])
+    except FileNotFoundError:
+        return {}
+    except (OSError, msgspec.DecodeError) as error:
+        raise Unreadable(Phrase("{file} cannot be read: {error}", file=path(), error=str(error))) from None
+
+
+@contextmanager
+def locked() -> Iterator[None]:
+    """Windows cannot replace a file that is being read, so a reader that must not fail takes this too."""
+    from filelock import FileLock
+
+    os.makedirs(config_dir(), mode=0o700, exist_ok=True)
+    with FileLock(f"{path()}.lock", timeout=_LOCK_SECONDS, mode=0o600, preserve_lock_file=True):
+        yield
+
+
+@contextmanager
+def _editing() -> Iterator[dict[str, Grant]]:
+    with locked():
+        grants, draft = _load(), f"{path()}.new"
+        yield grants
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(msgspec.json.format(msgspec.json.encode(grants)))
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path())
