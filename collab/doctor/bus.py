@@ -1,0 +1,96 @@
+"""Our own files: the store, the registry, the config and the log."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import sqlite3
+import time
+from collections.abc import Iterator
+
+from collab import registry, wake
+from collab.alerts import Level
+from collab.config import Config
+from collab.decide.plan import Plan
+from collab.doctor.findings import REINSTALL, SEND_REPORT, Finding, note, ok, problem, warning
+from collab.errors import CollabError, Unreadable
+from collab.i18n import Phrase
+from collab.inbox import open_items
+from collab.places import Places
+from collab.store import checks, faults, open_store
+
+_RECENT_SECONDS = 86400
+_LOG_ENTRY = re.compile(r"^(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) \d+ ([a-z-]+) ", re.MULTILINE)
+
+
+def check(places: Places) -> Iterator[Finding]:
+    yield _check_store(places)
+    if os.path.exists(places.store) and not all(
+        map(os.path.isdir, (places.doorbell, places.nudges, places.beacons))
+    ):
+        yield problem("folders", Phrase("A folder in {bus} has been deleted.", bus=places.bus), REINSTALL)
+    for name, load in (("registry", lambda: registry.load(places)), ("config", Config.load)):
+        try:
+            load()
+        except Unreadable as error:
+            yield problem(name, error.why, Phrase("Mend that file. Mail is held until then."))
+        else:
+            yield ok(
+                name,
+                Phrase(
+                    "{file} is sound, or absent.", file="roles.json" if name == "registry" else "config.toml"
+                ),
+            )
+    if wake.is_paused(places):
+        yield warning("paused", Phrase("collabd is paused."), Phrase("Run `collabd resume`."))
+    since = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(time.time() - _RECENT_SECONDS))
+    if recent := [event for at, event, _detail in log_entries(places) if at >= since]:
+        text = Phrase(
+            "Failures in the last day: {count}. They are in {log}.", count=len(recent), log=places.log
+        )
+        yield warning("log", text, SEND_REPORT)
+
+
+def _check_store(places: Places) -> Finding:
+    if not os.path.exists(places.store):
+        return note("store", Phrase("There is no store yet. The first hook or message makes it."))
+    try:
+        with contextlib.closing(open_store(places)) as db:
+            if damage := faults(db):
+                raise sqlite3.DatabaseError(damage[0])
+            checks.try_write(db)
+    except (CollabError, OSError, sqlite3.Error) as error:
+        text = Phrase("{file} cannot be used: {error}", file=places.store, error=str(error))
+        return problem("store", text, _store_remedy(places, error))
+    return ok("store", Phrase("The store is sound, and took a write."))
+
+
+def _store_remedy(places: Places, error: Exception) -> Phrase:
+    if isinstance(error, CollabError):
+        return Phrase("Install the newest collabd.")
+    if not isinstance(error, OSError | sqlite3.OperationalError):
+        return Phrase(
+            "Close the app and move the store.db files elsewhere. Mail that waits in them is not delivered."
+        )
+    name = getattr(error, "sqlite_errorname", "")
+    if name.startswith("SQLITE_BUSY"):
+        return Phrase("Close the program that has it open.")
+    if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+        return Phrase("Free some space on that disk.")
+    return Phrase("Make {bus} writable; for an agent, list it in sandbox.extraAllowWrite.", bus=places.bus)
+
+
+def log_entries(places: Places) -> list[tuple[str, str, str]]:
+    """The time, the event and the detail of each."""
+    if not os.path.isfile(places.log):
+        return []
+    with open(places.log, encoding="utf-8", errors="replace") as file:
+        parts = _LOG_ENTRY.split(file.read())
+    return list(zip(parts[1::3], parts[2::3], parts[3::3], strict=True))
+
+
+def check_inbox(places: Places, plan: Plan) -> Iterator[Finding]:
+    if kinds := {item.alert.kind for item in open_items(places, plan) if item.alert.level is Level.ALERT}:
+        text = Phrase("The inbox has alerts: {kinds}.", kinds=", ".join(sorted(kinds)))
+        yield warning("inbox", text, Phrase("Run `collabd inbox`."))
