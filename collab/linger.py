@@ -6,7 +6,6 @@ import contextlib
 import os
 import signal
 import sqlite3
-import threading
 import time
 from collections.abc import Callable, Iterator
 
@@ -21,6 +20,7 @@ from collab.store.facts import Fact
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collab.decide.plan import Plan
+    from collab.rest import Rest
     from collab.tick import Tick
 
 _STANDBY_SECONDS = 0.2
@@ -28,10 +28,6 @@ _STANDBY_SECONDS = 0.2
 _LOCK_SECONDS = 5
 # The host ends an async hook after 23 days.
 _LIFETIME_SECONDS = 20 * 86400
-_SOONEST, _CALM, _LONGEST = 0.05, 3.0, 30.0
-# Polling uses about a thousandth of a core, however much a pass has to stat.
-_REST_PER_WORK = 1000
-_RETRY_SECONDS = 5
 
 
 def lock_of(places: Places) -> FileLock:
@@ -85,8 +81,7 @@ class Keeper:
         self._lock, self._beacon = lock_of(places), beacons.of_tick(places)
         self._tick: Tick | None = None
         self._signalled = False
-        self._stirred_at = time.monotonic()
-        self._watching: bool | None = None
+        self._rest: Rest | None = None
         self._cleanup = contextlib.ExitStack()
 
     def must_leave(self) -> bool:
@@ -116,14 +111,11 @@ class Keeper:
                 on_tick(tick)
                 if self._engine and _is_settled(self._places, self._db):
                     return
-                if (
-                    plan
-                    and any(engine.barred for engine in plan.snapshot.engines.values())
-                    and (plan.snapshot.mail or not self._engine)
-                ):
+                if plan and self._is_in_the_way(plan):
                     self._let_go()
                 if ticks != max_ticks:
-                    self._rest(tick, self._pause(plan, time.process_time() - work))
+                    work = time.process_time() - work
+                    self._own_rest(tick).after(plan, work)
             self._finish_errands()
 
     def _own_tick(self) -> Tick:
@@ -131,6 +123,19 @@ class Keeper:
 
         self._tick = self._tick or Tick(self._places, self._db, own_engine=self._engine)
         return self._tick
+
+    def _own_rest(self, tick: Tick) -> Rest:
+        from collab.rest import Rest
+
+        self._rest = self._rest or self._cleanup.enter_context(Rest(tick, self.must_leave))
+        return self._rest
+
+    def _is_in_the_way(self, plan: Plan) -> bool:
+        """A tick that cannot authenticate never keeps the lock from one that can."""
+        barred = any(engine.barred for engine in plan.snapshot.engines.values())
+        return barred and (
+            not self._engine or any(message.state == "queued" for message in plan.snapshot.mail)
+        )
 
     def _attempt(self, tick: Tick) -> Plan | None:
         try:
@@ -158,48 +163,6 @@ class Keeper:
         if self._tick and self._tick.actor.errands:
             self._tick.actor.errands.wait_for_any(1)
             self._tick.actor.errands.settle()
-
-    def _pause(self, plan: Plan | None, work: float) -> float:
-        if plan is None:
-            return _RETRY_SECONDS
-        pause = min(max(_CALM, work * _REST_PER_WORK), _LONGEST)
-        if any(owed.soon for owed in plan.owed):
-            # Quick at first, since most turns start at once.
-            pause = min(pause, max(_SOONEST, (time.monotonic() - self._stirred_at) / 3))
-        now = time.time()
-        return min(
-            [
-                pause,
-                *(max(owed.at - now, 0.01) for owed in plan.owed if owed.at and owed.at > plan.snapshot.now),
-            ]
-        )
-
-    def _rest(self, tick: Tick, seconds: float) -> None:
-        news = tick.actor.errands.news
-        deadline = time.monotonic() + seconds
-        if self._watching is None:
-            self._watching = self._watch_nudges(news)
-            # Here, and not between a `send` and its delivery.
-            __import__("collab.host.acp")
-        while not self._signalled and (left := deadline - time.monotonic()) > 0:
-            if wake.stamp(self._places) != tick.stamp or news.wait(
-                min(left, _CALM if self._watching else _STANDBY_SECONDS)
-            ):
-                news.clear()
-                self._stirred_at = time.monotonic()
-                return
-            if self.must_leave():
-                return
-
-    def _watch_nudges(self, news: threading.Event) -> bool:
-        from collab.watcher import watching
-
-        try:
-            self._cleanup.enter_context(watching(self._places.nudges, news.set))
-        except OSError as error:
-            journal.write(self._places, "watcher-failed", str(error))
-            return False
-        return True
 
     @contextlib.contextmanager
     def _leaving_on_signal(self) -> Iterator[None]:

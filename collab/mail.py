@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections import namedtuple
 from enum import StrEnum
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collab.i18n import Phrase
+from collab.i18n import Phrase
 
 MAIN = "main"
 FORMER_MAIN = "former-main"
@@ -42,6 +40,18 @@ TRANSITIONS = {
     State.DEAD: {State.SEEN},
 }
 ACTED_ON = (State.HANDLED, State.ANSWERED)
+
+
+def state_name(state: State) -> str:
+    return {
+        State.QUEUED: Phrase("queued"),
+        State.POSTED: Phrase("posted"),
+        State.SEEN: Phrase("seen"),
+        State.FAILED: Phrase("failed"),
+        State.HANDLED: Phrase("handled"),
+        State.ANSWERED: Phrase("answered"),
+        State.DEAD: Phrase("dead"),
+    }[state].local()
 
 
 class Kind(StrEnum):

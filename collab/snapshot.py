@@ -81,6 +81,11 @@ class Session(Struct, kw_only=True):
         return {self.cwd, self.reading.last_cwd, self.engine.cwd if self.engine else ""} - {""}
 
     @property
+    def size(self) -> int:
+        """The larger of its transcript and its log."""
+        return max((file.size for file in self.files), default=self.reading.offset)
+
+    @property
     def label(self) -> str:
         """Ids begin with a time, so it is their ends that differ."""
         title = self.title or self.ai_title
@@ -111,6 +116,8 @@ class Snapshot(Struct, kw_only=True):
     inbox: list[Filed] = []
     successions: dict[str, Succession] = {}
     tickers: int = 0
+    # When history was last pruned, or else began. None if there is none.
+    pruned_at: float | None = None
     tasks: list[Task] = []
     dispatches: list[Dispatch] = []
     # When main was woken about an idle team, by the key of that notice.

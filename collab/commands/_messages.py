@@ -6,9 +6,8 @@ from argparse import Namespace
 
 from collab.commands._clock import moment
 from collab.commands._output import say, say_json
-from collab.commands._sending import state_name
 from collab.i18n import _
-from collab.mail import Message
+from collab.mail import Message, state_name
 from collab.store import Store, messages
 
 

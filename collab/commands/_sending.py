@@ -13,7 +13,7 @@ from collab.commands._bodies import body_arguments
 from collab.commands._output import report
 from collab.errors import CollabError, UsageError, WaitRanOut
 from collab.i18n import Phrase, _
-from collab.mail import ACTED_ON, Address, Draft, Kind, Message, State
+from collab.mail import ACTED_ON, Address, Draft, Kind, Message, State, state_name
 from collab.spans import parse_span
 from collab.store import Store, messages
 
@@ -108,18 +108,6 @@ def check_outcome(sent: list[Message], done: Callable[[Message], bool]) -> None:
     for message in sent:
         if not done(message):
             raise WaitRanOut(_("The wait ran out. {id} is kept; do not send it again.", id=message.id))
-
-
-def state_name(state: State) -> str:
-    return {
-        State.QUEUED: Phrase("queued"),
-        State.POSTED: Phrase("posted"),
-        State.SEEN: Phrase("seen"),
-        State.FAILED: Phrase("failed"),
-        State.HANDLED: Phrase("handled"),
-        State.ANSWERED: Phrase("answered"),
-        State.DEAD: Phrase("dead"),
-    }[state].local()
 
 
 def standing(message: Message, reason: Phrase | None) -> str:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collab.commands._tables import clip, table
 from collab.decide.delivery import route_to
 from collab.decide.plan import Plan
-from collab.decide.stalls import stall_of
+from collab.decide.stalls import state_of
 from collab.decide.teams import Source, Team
-from collab.i18n import Phrase, _
+from collab.i18n import _
 from collab.mail import Route
-from collab.snapshot import Activity, Presence, Session
+from collab.snapshot import Presence, Session
 from collab.titles import mark_of
 
 
@@ -27,18 +27,6 @@ def describe_main(team: Team) -> str:
         Source.WORKSPACE: _("it is the only open session, in a team that has never had a main"),
     }[team.main.source]
     return _("main is {session}, because {why}", session=team.main.session.label, why=why)
-
-
-def state_of(plan: Plan, session: Session) -> Phrase:
-    if session.presence is Presence.UNKNOWN:
-        return Phrase("unknown")
-    if not session.is_open:
-        return Phrase("closed")
-    if session.activity is Activity.ASKING:
-        return Phrase("waiting for you")
-    if stall_of(plan.snapshot, session):
-        return Phrase("stalled")
-    return Phrase("working") if session.activity is Activity.WORKING else Phrase("idle")
 
 
 def wake_of(plan: Plan, session: Session) -> tuple[Route | None, str]:
@@ -64,7 +52,7 @@ def session_data(plan: Plan, session: Session) -> dict[str, object]:
         "role": held and held[1].name,
         "claim": session.claim and session.claim.role,
         "presence": session.presence,
-        "state": state_of(plan, session),
+        "state": state_of(plan.snapshot, session),
         "route": wake_of(plan, session)[0],
         "pid": session.engine and session.engine.pid,
         "asking": session.asking or None,
@@ -80,7 +68,7 @@ def session_lines(plan: Plan, sessions: list[Session]) -> list[str]:
         title = clip(session.title or session.ai_title, 40)
         if not session.title and mark_of(session.ai_title):
             title += " " + _("(made by the AI, so no claim)")
-        state, wake = state_of(plan, session).local(), wake_of(plan, session)[1]
+        state, wake = state_of(plan.snapshot, session).local(), wake_of(plan, session)[1]
         rows.append(
             (
                 session.id,

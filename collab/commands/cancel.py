@@ -7,12 +7,12 @@ from collab import wake
 from collab.cli import Parser
 from collab.commands import always
 from collab.commands._output import report
-from collab.commands._sending import find_message, state_name
+from collab.commands._sending import find_message
 from collab.decide.recovery import dead_notice
 from collab.errors import CollabError
 from collab.host.environment import own_session
 from collab.i18n import Phrase, _
-from collab.mail import State
+from collab.mail import State, state_name
 from collab.store import messages, open_store
 
 SUMMARY = Phrase("Drop mail that has not been acted on")

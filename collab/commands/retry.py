@@ -7,10 +7,10 @@ from collab import outbox, wake
 from collab.cli import Parser
 from collab.commands import always
 from collab.commands._output import report
-from collab.commands._sending import find_message, state_name
+from collab.commands._sending import find_message
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
-from collab.mail import Draft, Message, State
+from collab.mail import Draft, Message, State, state_name
 from collab.store import Store, messages, open_store
 
 SUMMARY = Phrase("Send a dead or failed message anew, to whoever holds its role now")

@@ -12,8 +12,9 @@ from collab.commands._clock import ago
 from collab.commands._items import item_data, item_lines
 from collab.commands._output import report
 from collab.commands._tables import clip, table
-from collab.commands._teams import session_data, state_of, team_data, wake_of
+from collab.commands._teams import session_data, team_data, wake_of
 from collab.decide.plan import Plan
+from collab.decide.stalls import state_of
 from collab.decide.teams import Role, Team
 from collab.i18n import Phrase, _
 from collab.inbox import open_items
@@ -94,16 +95,12 @@ def _roles(team: Team) -> list[Role]:
     return sorted(shown, key=lambda role: (role.key != MAIN, not role.is_worker, role.name))
 
 
-def _size(role: Role) -> int:
-    return max((file.size for file in role.session.files), default=role.session.reading.offset)
-
-
 def _team_data(plan: Plan, team: Team) -> dict[str, object]:
     waiting = _waiting(plan, team)
     roles = [
         session_data(plan, role.session)
         | {"role": role.name, "session": role.session.id, "source": role.source, "waiting": waiting[role.key]}
-        | {"bytes": _size(role), "active_at": role.session.written_at}
+        | {"bytes": role.session.size, "active_at": role.session.written_at}
         for role in _roles(team)
     ]
     used = plan.snapshot.spent.get(team.key, Spent()).wakeups
@@ -119,9 +116,9 @@ def _team_lines(plan: Plan, team: Team) -> list[str]:
         session = role.session
         title, state = (
             clip(session.title or session.ai_title or session.id, 30),
-            state_of(plan, session).local(),
+            state_of(plan.snapshot, session).local(),
         )
-        size, mail = f"{_size(role) / 2**20:.1f}/10 MiB", str(waiting.pop(role.key, 0))
+        size, mail = f"{role.session.size / 2**20:.1f}/10 MiB", str(waiting.pop(role.key, 0))
         rows.append(
             (
                 clip(role.name, 20),

@@ -6,10 +6,10 @@ from collab.cli import Parser
 from collab.commands import always
 from collab.commands._clock import moment
 from collab.commands._output import report
-from collab.commands._sending import find_message, standing, state_name
+from collab.commands._sending import find_message, standing
 from collab.commands._tables import table
 from collab.i18n import Phrase, _
-from collab.mail import State
+from collab.mail import State, state_name
 from collab.store import messages, read_store
 
 SUMMARY = Phrase("Show what became of a message, step by step")

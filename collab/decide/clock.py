@@ -33,6 +33,9 @@ def keep(snapshot: Snapshot, teams: Teams, so_far: list[Action]) -> list[Action]
         and any(isinstance(a, Linger) and (a.at or 0) > snapshot.now + _BRIEF_SECONDS for a in so_far)
     ):
         actions.append(Ring(Phrase("the clock has no standby"), f"standby {occasion}"))
+    queued = [message.id for message in snapshot.mail if message.state is State.QUEUED and not message.quiet]
+    if queued and not snapshot.paused and any(engine.barred for engine in engines):
+        actions.append(Ring(Phrase("this tick cannot authenticate"), queued[-1]))
     return actions
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from collab.actions import Action, AwaitTurnEnd, CallWaiter, Hold, Linger, Post, Ring
+from collab.actions import Action, AwaitTurnEnd, CallWaiter, Hold, Linger, Post
 from collab.decide import brakes
 from collab.decide.targets import Obstacle, blocked, locate
 from collab.decide.teams import Teams
@@ -96,7 +96,6 @@ def _to_session(
         yield from _at_turn_end(snapshot, session, messages, team_key)
     elif session.engine and session.engine.barred:
         yield from _hold(messages, Obstacle(Phrase("it waits for a tick that has the gateway's password")))
-        yield Ring(Phrase("this tick cannot authenticate"), occasion=messages[-1].id)
     elif route is None:
         yield from _hold(
             messages,

@@ -15,6 +15,7 @@ from collab.decide import (
     proof,
     questions,
     recovery,
+    retention,
     schedule,
     size,
     stalls,
@@ -56,6 +57,7 @@ def decide(snapshot: Snapshot) -> Plan:
     actions += stalls.expose(snapshot, teams)
     actions += schedule.run(snapshot, teams)
     actions += notices.push(snapshot, [action for action in actions if isinstance(action, Alert)])
+    actions += retention.prune(snapshot)
     actions += clock.keep(snapshot, teams, actions)
     if snapshot.paused:
         text = Phrase("collabd is paused and mail is kept. `collabd resume` releases it.")

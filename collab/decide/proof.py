@@ -59,15 +59,23 @@ def _advance(message: Message, receipt: Receipt) -> Iterator[Action]:
 
 
 def _missing(snapshot: Snapshot, message: Message, session: Session) -> Iterator[Action]:
+    quiet = idle_for(snapshot, session, message) >= NO_TURN_SECONDS
+    # A session that takes one turn after another is never quiet for long.
+    overdue = session.activity is Activity.IDLE and snapshot.now - message.changed_at >= 2 * NO_TURN_SECONDS
     if not same_process(snapshot.process_starts.get(message.pid or 0), message.changed_at):
         yield _lose(message, Phrase("its engine ended before the text reached the transcript"))
-    elif idle_for(snapshot, session, message) < NO_TURN_SECONDS:
+    elif not (quiet or overdue):
         return
     elif not message.not_before:
         # Two steps, so that a machine that slept through the wait does not count as having waited.
         retry_at = snapshot.now + _RESEND_SECONDS * 2**message.losses
         yield Hold(message, Phrase("it was posted, but is not in the transcript"), {"not_before": retry_at})
-    elif snapshot.now >= message.not_before and not session.wedged and _engine_is_sound(snapshot, message):
+    elif (
+        quiet
+        and snapshot.now >= message.not_before
+        and not session.wedged
+        and _engine_is_sound(snapshot, message)
+    ):
         yield _lose(message, Phrase("the session stayed idle, and the text never reached its transcript"))
 
 

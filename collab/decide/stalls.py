@@ -9,7 +9,7 @@ from collab.decide.teams import Teams
 from collab.host.reading import Tail
 from collab.i18n import Phrase
 from collab.mail import State
-from collab.snapshot import Activity, Session, Snapshot
+from collab.snapshot import Activity, Presence, Session, Snapshot
 
 _ASKING_SECONDS = 120
 # Three times the longest that the host lets one command run in the foreground.
@@ -72,3 +72,15 @@ def stall_of(snapshot: Snapshot, session: Session) -> tuple[str, Phrase] | None:
             error=session.reading.error,
         )
     return None
+
+
+def state_of(snapshot: Snapshot, session: Session) -> Phrase:
+    if session.presence is Presence.UNKNOWN:
+        return Phrase("unknown")
+    if not session.is_open:
+        return Phrase("closed")
+    if session.activity is Activity.ASKING:
+        return Phrase("waiting for you")
+    if stall_of(snapshot, session):
+        return Phrase("stalled")
+    return Phrase("working") if session.activity is Activity.WORKING else Phrase("idle")

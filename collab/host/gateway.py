@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import ssl
-from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import StrEnum
 from urllib.parse import quote
 
@@ -51,20 +49,26 @@ class _LiveAnswer(msgspec.Struct):
     data: _Live
 
 
-@contextmanager
-def connect(engine: Engine, password: str | None, timeout: float) -> Iterator[httpx.Client]:
+def connect(engine: Engine, password: str | None, timeout: float) -> httpx.Client:
     if not engine.endpoint or not processes.is_alive(engine.pid, engine.started_at):
         raise httpx.ConnectError("the engine has gone, and its port may be someone else's")
-    headers = {"X-CodeBuddy-Request": "1", **({"Authorization": f"Bearer {password}"} if password else {})}
+    return _client(engine.endpoint, password, timeout)
+
+
+def _client(endpoint: str, password: str | None, timeout: float) -> httpx.Client:
+    headers = {b"X-CodeBuddy-Request": b"1"}
+    if password:
+        headers[b"Authorization"] = f"Bearer {password}".encode()
     # No proxy is consulted, and the empty TLS context saves loading certificates that http never needs.
-    with httpx.Client(
-        base_url=f"{engine.endpoint}/api/v1",
-        headers={name: value.encode() for name, value in headers.items()},  # type: ignore[arg-type]
-        timeout=timeout,
-        trust_env=False,
-        verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
-    ) as client:
-        yield client
+    no_tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    return httpx.Client(
+        base_url=f"{endpoint}/api/v1", headers=headers, timeout=timeout, trust_env=False, verify=no_tls
+    )
+
+
+def warm_up() -> None:
+    """httpx imports its transport when the first client is made."""
+    _client("http://127.0.0.1", None, 0).close()
 
 
 def outcome_of(status: int) -> Outcome:

@@ -25,6 +25,7 @@ from collab.store import (
     handovers,
     messages,
     readings,
+    retention,
     signals,
     tasks,
     tickers,
@@ -99,6 +100,7 @@ def _from_store(places: Places, db: Store, now: float) -> Snapshot:
         told=messages.own_keys(
             db, [idle_key([t for t in open_tasks if t.team == team]) for team in {t.team for t in open_tasks}]
         ),
+        pruned_at=retention.last_pruned(db),
         tickers=len(tickers.load(db)),
         schedule=load_schedule(places, db, now),
     )

@@ -47,7 +47,9 @@ def _stopped(reading: Reading, said: Signals) -> bool:
 
 
 def _restarted(reading: Reading, said: Signals) -> bool:
-    return said.started_at > max(reading.tail_at, said.prompted_at) + _START_LEAD_SECONDS
+    # Once the model has answered, a SessionStart is a late one, or compaction in mid-turn.
+    unanswered = reading.tail_at == reading.prompted_at
+    return unanswered and said.started_at > max(reading.tail_at, said.prompted_at) + _START_LEAD_SECONDS
 
 
 def note_files(

@@ -43,6 +43,12 @@ class Gateways:
         )
         return {pid: replace(engine, barred=pid in barred) for pid, engine in engines.items()}
 
+    def warm_up(self) -> None:
+        """Pay for httpx now, and not between a `send` and its delivery."""
+        from collab.host import gateway
+
+        gateway.warm_up()
+
     def ask(self, engine: Engine) -> None:
         from collab.host import gateway
 

@@ -46,7 +46,8 @@ def record(db: Store, hook: Hook, pid: int | None, now: float) -> None:
 
 def _pass_on(db: Store, heir: str, pid: int | None) -> None:
     db.execute(
-        """UPDATE signals SET heir = ?1 WHERE NOT EXISTS (SELECT 1 FROM signals WHERE heir = ?1)
+        """UPDATE signals SET heir = ?1
+        WHERE heir IS NULL AND NOT EXISTS (SELECT 1 FROM signals WHERE heir = ?1)
         AND session = (SELECT session FROM signals WHERE pid = ?2 AND session != ?1
                        ORDER BY named_at DESC)""",
         (heir, pid),
