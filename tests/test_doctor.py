@@ -204,7 +204,7 @@ def test_the_report_holds_nothing_private(world, main):
         word for word in ("private", "机密", "shop", PASSWORD, main.id, world.root.name) if word in text
     ]
     assert bundle["mail"]["failed"] >= 1
-    assert bundle["failures"][0]["exceptions"] == ["ValueError"]
+    assert bundle["failures"][-1]["exceptions"] == ["ValueError"]
     assert any("type=new-record words:str" in shape for shape in bundle["sessions"][0]["shapes"])
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -73,9 +74,14 @@ def begin(places: Places, db: Store, plan: Plan, target: Session) -> Trial:
     _wait(_HOOK_SECONDS, lambda: _has_fired(db, Event.FILE_CHANGED, now))
     if not is_caller:
         return finish(db, plan.snapshot, _current(db, sent))
-    # A tick must have seen it before the turn ends, or the Stop hook will not ask for it.
+    by_hook = route_to(plan.snapshot, target) in (Route.TURN_END, Route.WAITER)
+    # The Stop hook asks for mail only if a tick has told it to before the turn ends.
     message = outbox.follow(
-        places, db, sent, _HOOK_SECONDS, lambda m: bool(m.reason) or m.state is not State.QUEUED
+        places,
+        db,
+        sent,
+        _HOOK_SECONDS,
+        lambda m: _is_expected(places, target) if by_hook else _was_looked_at(m),
     )
     text = Phrase("The test message {id} is stored, and arrives when this turn ends.", id=sent)
     step = Phrase(
@@ -100,6 +106,15 @@ def finish(db: Store, snapshot: Snapshot, message: Message) -> Trial:
     routes = {str(route): route in _routes_taken(db, message) for route in Route}
     findings = [*_judge_events(events, message), *_judge_routes(routes), _judge(snapshot, message, target)]
     return Trial(message, findings, events=events, routes=routes)
+
+
+def _is_expected(places: Places, session: Session) -> bool:
+    listed = Path(places.turn_end)
+    return listed.exists() and session.id.encode() in listed.read_bytes()
+
+
+def _was_looked_at(message: Message) -> bool:
+    return message.reason is not None or message.state is not State.QUEUED
 
 
 def _wait(seconds: float, done: Callable[[], bool]) -> None:
