@@ -1,0 +1,108 @@
+"""Old homes, many sessions, and long nights."""
+
+import gc
+import os
+import statistics
+import subprocess
+import time
+from unittest import mock
+
+import psutil
+
+from bench.desk import Desk
+from bench.timing import interleave, peak_mb, row
+from collab import beacons, outbox
+from collab.mail import SCRIPT, Address, Draft
+from collab.stage import until
+from collab.tick import Tick
+
+OTHERS = (
+    ["inbox"],
+    ["sessions"],
+    ["read"],
+    ["task", "list"],
+    ["lease", "list"],
+    ["brief"],
+    ["job", "list"],
+    ["digest"],
+    ["log", "report 77"],
+    ["board", "--json"],
+    ["--tick", "--dry-run"],
+)
+
+
+def history(root, rounds, scale=1):
+    new, old = Desk(root / "new"), Desk(root / "old")
+    old.grow_old(scale)
+    size = f", {scale} times that" if scale > 1 else ""
+    row(f"The first tick in an old home{size}", old.run("--tick").ms, None)
+    for argv in (["--tick"], ["status"], *OTHERS, ["send", "main", "hi"]):
+        main = argv[0] in ("send", "status") or argv == ["--tick"]
+        contenders = {desk: lambda desk=desk, argv=argv: desk.run(*argv) for desk in (new, old)}
+        costs = interleave(contenders, rounds if main else max(3, rounds // 5))
+        target = "1.5" if main and scale == 1 else ""
+        row(f"`{' '.join(argv)}` in an old home{size}", costs[old].ms, ("new", costs[new].ms), target=target)
+    most = max(peak_mb([old.launcher, *argv], old.env, old.workspace) for argv in (["--tick"], ["status"]))
+    row(f"Most memory of a tick or `status` there{size}", most, None, "MB", "60 MB" if scale == 1 else "")
+
+
+def tenfold(root, rounds):
+    history(root, max(3, rounds // 5), scale=10)
+
+
+def crowd(root, rounds):
+    desk = Desk(root, workers=49)
+    desk.main.user("a long turn, so that the tick lingers")
+    [line] = [line for line in desk.hook_lines("Stop") if "answer" not in line]
+    with subprocess.Popen(
+        ["bash", "-c", line], env=desk.env, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
+    ):
+        until(beacons.of_tick(desk.places).is_lit)
+        calm = _latencies(desk, range(10, 49))
+        for number in range(10):
+            desk.workers[number].engine.frozen = True
+            desk.run("send", f"w{number}", "this hangs")
+        row(
+            "`send` to a gateway; 10 of 50 hang",
+            _latencies(desk, range(10, 49)),
+            ("none hangs", calm),
+            target="no delay",
+        )
+        desk.run("pause")
+
+
+def _latencies(desk, numbers):
+    times = []
+    for number in numbers:
+        worker, arrived = desk.workers[number], []
+        worker.engine.on_reply = lambda text, w=worker, a=arrived: (
+            a.append(time.perf_counter()),
+            w.turn(text),
+        )[0]
+        time.sleep(0.2)
+        started = time.perf_counter()
+        desk.run("send", f"w{number}", "ping")
+        times.append((until(lambda a=arrived: a)[0] - started) * 1000)
+    return statistics.median(times)
+
+
+def week(root, rounds):
+    """One tick, in this process, on an injected clock: a pass a minute and 300 messages a day."""
+    desk, ahead, real_time = Desk(root), [0.0], time.time
+    to, me, days = Address(str(desk.workspace.resolve()), "main", None), psutil.Process(), []
+    with mock.patch.dict(os.environ, desk.env), mock.patch("time.time", lambda: real_time() + ahead[0]):
+        tick = Tick(desk.places, desk.db)
+        for _day in range(7):
+            for minute in range(1440):
+                ahead[0] += 60
+                if minute % 24 < 5:
+                    outbox.accept(desk.db, Draft(to, "report " * 40, SCRIPT), time.time())
+                tick.run_to_end()
+            desk.main.engine.posts.clear()
+            desk.main.engine.requests.clear()
+            gc.collect()
+            log = os.path.getsize(desk.places.log) if os.path.exists(desk.places.log) else 0
+            days.append((me.memory_info().rss / 1e6, me.num_fds(), log))
+    row("Memory on day 7 of a simulated week", days[-1][0], ("day 2", days[1][0]), "MB", "flat")
+    row("Open handles", days[-1][1], ("day 2", days[1][1]), "", "flat")
+    row("Log", days[-1][2], None, "bytes", "flat")
