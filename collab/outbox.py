@@ -76,7 +76,12 @@ def obstacle(caller: Caller, message: Message) -> Phrase | None:
 
     target = locate(caller.plan.snapshot, caller.plan.teams, message.to)
     # With nothing open no hook will run, and the person must still be told.
-    if isinstance(target, Obstacle) and target.alert and (plan := own_tick(places, db, deliver=False)):
+    if (
+        isinstance(target, Obstacle)
+        and target.alert
+        and not target.normal_seconds
+        and (plan := own_tick(places, db, deliver=False))
+    ):
         target = locate(plan.snapshot, plan.teams, message.to)
     return target.reason if isinstance(target, Obstacle) else None
 

@@ -40,6 +40,28 @@ def test_the_old_main_is_told_once_without_being_woken_and_is_marked_as_former(w
     assert old.copies("You are no longer main") == 1
 
 
+def test_a_former_main_is_marked_though_no_tick_has_seen_its_successor(world):
+    old, worker = world.session("[主控]-旧"), world.session("[协作]-后端")
+    world.tick()
+    world.send("后端", "before", session=old)
+    world.session("[主控]-新")
+    world.deliver("后端", "after", session=old)
+    assert "From agent main, not the user.\nbefore" in worker.posts[0]
+    assert f"From agent former-main-{old.id[-6:]}, not the user.\nafter" in worker.posts[0]
+
+
+@pytest.mark.parametrize("by", ["title", "join"])
+def test_a_workers_role_follows_a_clear_with_an_alert(world, by):
+    old = world.session("[协作]-后端" if by == "title" else None)
+    world.hook("SessionStart", old)
+    if by == "join":
+        world.ask("join", "后端", session=old)
+    new = world.session(open=False)
+    new.engine, old.engine.session, old.engine.on_reply = old.engine, new, new.turn
+    assert "You are 后端" in context_for(world, new, "clear")
+    assert world.deliver("后端", "hi")["session"] == new.id and len(world.alerts("role-moved")) == 1
+
+
 def test_when_the_successor_closes_the_predecessor_is_woken_once_and_given_no_mail(world):
     old = world.session("[主控]-旧")
     world.tick()

@@ -329,3 +329,5 @@ def test_without_the_password_liveness_is_unknown_not_closed(world):
     assert "unknown" in sent["reason"]
     assert world.ask("--tick", "--dry-run")["sessions"][0]["presence"] == "unknown"
     assert world.ask("inbox") == []
+    world.passes(61)
+    assert [item["kind"] for item in world.ask("inbox")] == ["no-password"]

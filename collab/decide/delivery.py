@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from collab.actions import Action, AwaitTurnEnd, CallWaiter, Hold, Linger, Post
 from collab.decide import brakes
-from collab.decide.targets import Obstacle, blocked, locate
+from collab.decide.targets import Obstacle, blocked, for_want_of_a_password, locate
 from collab.decide.teams import Teams
 from collab.envelope import MAX_BODY_CHARS
 from collab.host.engines import Gateway
@@ -30,9 +30,9 @@ def deliver(snapshot: Snapshot, teams: Teams, mail: list[Message]) -> Iterator[A
     for message in queued:
         target = targets[message.to]
         if isinstance(target, Obstacle):
-            yield from _hold([message], target, notices_count=message.to.role is not None)
+            yield from _hold(snapshot, [message], target, notices_count=message.to.role is not None)
         elif obstacle := brakes.forbidden(snapshot, teams, message, target) or breaker.check(message, target):
-            yield from _hold([message], obstacle)
+            yield from _hold(snapshot, [message], obstacle)
         elif message.not_before > snapshot.now and not message.refusals:
             yield Linger(Phrase("mail is waiting for its time"), at=message.not_before)
         else:
@@ -62,11 +62,13 @@ def route_to(snapshot: Snapshot, session: Session, acp: bool = False) -> Route |
     return Route.WAITER if session.has_waiter else Route.TURN_END
 
 
-def _hold(messages: list[Message], obstacle: Obstacle, notices_count: bool = True) -> Iterator[Action]:
+def _hold(
+    snapshot: Snapshot, messages: list[Message], obstacle: Obstacle, notices_count: bool = True
+) -> Iterator[Action]:
     yield from (Hold(message, obstacle.reason) for message in messages)
     if any(_is_owed(m) and (notices_count or m.sender.origin is not Origin.COLLABD) for m in messages):
         yield Linger(Phrase("mail is held"))
-        if obstacle.alert:
+        if obstacle.alert and max(0, snapshot.now - messages[0].created_at) >= obstacle.normal_seconds:
             yield obstacle.alert
 
 
@@ -91,18 +93,25 @@ def _to_session(
         or _not_now(snapshot, session, messages, team_key, in_flight and not urgent, by_hook)
     )
     if obstacle:
-        yield from _hold(messages, obstacle)
+        yield from _hold(snapshot, messages, obstacle)
     elif by_hook:
         yield from _at_turn_end(snapshot, session, messages, team_key)
     elif session.engine and session.engine.barred:
-        yield from _hold(messages, Obstacle(Phrase("it waits for a tick that has the gateway's password")))
+        yield from _hold(
+            snapshot,
+            messages,
+            for_want_of_a_password(Phrase("it waits for a tick that has the gateway's password")),
+        )
     elif route is None:
         yield from _hold(
+            snapshot,
             messages,
             Obstacle(Phrase("the gateway of {session} has not been asked yet", session=session.label)),
         )
     elif session.activity is Activity.WORKING and not at_once:
-        yield from _hold(messages, Obstacle(Phrase("{session} is in a turn", session=session.label)))
+        yield from _hold(
+            snapshot, messages, Obstacle(Phrase("{session} is in a turn", session=session.label))
+        )
         yield Linger(Phrase("mail waits for the end of a turn"), soon=True)
     else:
         yield from _post(session, route, team_key, messages)
@@ -151,14 +160,18 @@ def _at_turn_end(
         yield CallWaiter(session)
     if session.activity is Activity.WORKING or session.has_waiter or just_called:
         yield from _hold(
-            messages, Obstacle(Phrase("it goes at the end of the turn of {session}", session=session.label))
+            snapshot,
+            messages,
+            Obstacle(Phrase("it goes at the end of the turn of {session}", session=session.label)),
         )
     else:
         reason = Phrase(
             "{session} is idle and has neither gateway nor waiter; type anything in it", session=session.label
         )
         yield from _hold(
-            messages, blocked("unreachable", reason, team, session.id, patience=_UNREACHABLE_PATIENCE_SECONDS)
+            snapshot,
+            messages,
+            blocked("unreachable", reason, team, session.id, patience=_UNREACHABLE_PATIENCE_SECONDS),
         )
 
 

@@ -59,10 +59,32 @@ def tend(snapshot: Snapshot, teams: Teams, mail: list[Message]) -> Iterator[Acti
     for dispatch in snapshot.dispatches:
         if (team := teams.by_key(dispatch.team)) and not dispatch.session:
             yield from _dispatch(snapshot, team, dispatch)
+    yield from _cleared(snapshot, teams)
     for team in teams:
         if team.main and teams.held_by(team.main.session.id):
             yield from _context(snapshot, team, team.main.session)
             yield from _revive(snapshot, team, team.main.session)
+
+
+def _cleared(snapshot: Snapshot, teams: Teams) -> Iterator[Alert]:
+    """Main has its own alert. This one stands for the new session's first day."""
+    for old in snapshot.sessions.values():
+        if (held := teams.held_by(old.heir)) and held[1].is_worker and held[1].session.is_open:
+            team, role = held
+            if snapshot.now - (role.session.created_at or snapshot.now) < 86400:
+                text = Phrase(
+                    "{role} was cleared, and its role has followed to {session}.",
+                    role=role.name,
+                    session=role.session.label,
+                )
+                yield Alert(
+                    kind="role-moved",
+                    cause=role.session.id,
+                    team=team.key,
+                    session=role.session.id,
+                    text=text,
+                    level=Level.DIGEST,
+                )
 
 
 def _dispatch(snapshot: Snapshot, team: Team, dispatch: Dispatch) -> Iterator[Action]:

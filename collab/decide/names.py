@@ -8,7 +8,7 @@ from collab.decide.teams import DEFAULT_TEAM, Role, Team, Teams
 from collab.errors import CollabError
 from collab.folders import contains
 from collab.i18n import _
-from collab.mail import FORMER_MAIN, MAIN, SCRIPT, Address, Origin, Sender, member_sender
+from collab.mail import FORMER_MAIN, MAIN, SCRIPT, Address, Message, Origin, Sender, member_sender
 from collab.registry import role_name
 from collab.snapshot import Session, Snapshot
 from collab.titles import EVERYONE, fold, same_role, short_name
@@ -62,6 +62,19 @@ def sender_of(snapshot: Snapshot, teams: Teams, session_id: str | None) -> Sende
     claim = snapshot.session(session_id).claim
     name = f"{FORMER_MAIN}-{session_id[-6:]}" if claim and claim.role == MAIN else session_id[-8:]
     return Sender(Origin.AGENT, name, session_id, team and team.key, None)
+
+
+def sender_now(snapshot: Snapshot, teams: Teams, message: Message) -> Sender:
+    """No hook fires on a rename, so an old main can send before any tick has seen its successor."""
+    sender = message.sender
+    main = teams.holder(Address(sender.team or "", MAIN, None)) if sender.role == MAIN else None
+    if main and main.session.claim and main.session.claim.at < message.created_at:
+        return (
+            sender_of(snapshot, teams, sender.session)
+            if not snapshot.session(sender.session or "").heir
+            else sender
+        )
+    return sender
 
 
 def find_session(plan: Plan, typed: str) -> Session | None:

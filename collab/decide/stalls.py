@@ -14,18 +14,23 @@ from collab.snapshot import Activity, Presence, Session, Snapshot
 _ASKING_SECONDS = 120
 # Three times the longest that the host lets one command run in the foreground.
 _SILENT_TURN_SECONDS = 1800
-# The host rewrites a pid file in place, so one look can catch it half-written.
-_STRANGE_PATIENCE_SECONDS = 30
+# One look can catch a file half-written, or a database locked.
+_FILE_PATIENCE_SECONDS = 30
 
 
 def expose(snapshot: Snapshot, teams: Teams) -> Iterator[Alert]:
     for why in filter(None, (snapshot.roles_unknown, snapshot.config_unknown)):
-        yield Alert(kind="unreadable", cause=str(why), text=Phrase("Mail is held: {reason}.", reason=why))
+        yield Alert(
+            kind="unreadable",
+            cause=str(why),
+            text=Phrase("Mail is held: {reason}.", reason=why),
+            patience=_FILE_PATIENCE_SECONDS,
+        )
     for path in snapshot.strange_files:
         text = Phrase(
             "{file} is in a form that collabd does not know. Run `collabd doctor --report`.", file=path
         )
-        yield Alert(kind="host-format", cause=path, text=text, patience=_STRANGE_PATIENCE_SECONDS)
+        yield Alert(kind="host-format", cause=path, text=text, patience=_FILE_PATIENCE_SECONDS)
     watched = {
         role.session.id: team.key
         for team in teams

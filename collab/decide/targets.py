@@ -19,6 +19,8 @@ class Obstacle(Struct):
 
     reason: Phrase
     alert: Alert | None = None
+    # How long it normally lasts at most. Only mail that has waited longer raises the alert.
+    normal_seconds: float = 0
 
 
 def blocked(
@@ -29,6 +31,14 @@ def blocked(
     return Obstacle(
         reason, Alert(kind=kind, cause=cause, text=text, team=team, session=session, patience=patience)
     )
+
+
+def for_want_of_a_password(reason: Phrase) -> Obstacle:
+    text = Phrase(
+        "Mail is held: no tick can authenticate to a gateway, so hooks may not be running."
+        " Run `collabd doctor`."
+    )
+    return Obstacle(reason, Alert(kind="no-password", cause="", text=text), normal_seconds=60)
 
 
 def locate(snapshot: Snapshot, teams: Teams, to: Address) -> Session | Obstacle:
@@ -56,7 +66,7 @@ def _if_open(snapshot: Snapshot, session: Session, to: Address) -> Session | Obs
     if session.is_open and not session.gone:
         return session
     if session.presence is Presence.UNKNOWN:
-        return Obstacle(
+        return for_want_of_a_password(
             Phrase(
                 "it is unknown whether {session} is open, until a gateway has been asked",
                 session=session.label,
@@ -77,7 +87,9 @@ def _if_open(snapshot: Snapshot, session: Session, to: Address) -> Session | Obs
 
 def _no_main(snapshot: Snapshot, team: Team) -> Obstacle:
     if snapshot.uncertain:
-        return Obstacle(Phrase("it is unknown which sessions are open, until a gateway has been asked"))
+        return for_want_of_a_password(
+            Phrase("it is unknown which sessions are open, until a gateway has been asked")
+        )
     if live := candidates(team, snapshot):
         reason = Phrase(
             "nobody is main of {team}; start the title of one of these with [主控]: {sessions}",

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 
 from msgspec import Struct
 
-from collab import processes, registry, wake
+from collab import processes, registry, tickers, wake
 from collab.config import Config
 from collab.errors import Unreadable
 from collab.host import desktop
@@ -28,7 +28,6 @@ from collab.store import (
     retention,
     signals,
     tasks,
-    tickers,
     wakeups,
 )
 from collab.store.facts import Fact
@@ -101,7 +100,7 @@ def _from_store(places: Places, db: Store, now: float) -> Snapshot:
             db, [idle_key([t for t in open_tasks if t.team == team]) for team in {t.team for t in open_tasks}]
         ),
         pruned_at=retention.last_pruned(db),
-        tickers=len(tickers.load(db)),
+        tickers=len(tickers.living(db)),
         schedule=load_schedule(places, db, now),
     )
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from collab import envelope, spelling
 from collab.actions import Post
+from collab.decide.names import sender_now
 from collab.decide.plan import Plan
 from collab.i18n import Phrase, _
 from collab.mail import Kind, Message, State
@@ -25,6 +26,8 @@ def reserve(places: Places, db: Store, plan: Plan, post: Post, now: float) -> Pa
     """None if another route has taken any of the batch, or it was cancelled."""
     assert post.session.engine
     bodies = [(message, _body(places, db, plan, message)) for message in post.batch]
+    for message in post.batch:
+        message.sender = sender_now(plan.snapshot, plan.teams, message)
     text = envelope.wrap(bodies, post.session.work_dirs, spelling.command(places), now)
     batch = wakeups.reserve(
         db,
