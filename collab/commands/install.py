@@ -1,15 +1,17 @@
 from __future__ import annotations
 
+import contextlib
 from argparse import ArgumentParser, Namespace
 
-from collab import tickers, wake
+from collab import outbox, tickers, wake
 from collab.commands._output import complain, report
-from collab.host import settings
+from collab.host import settings, transcripts
 from collab.i18n import Phrase, _
 from collab.places import Places
 from collab.setup import entries, hooks, plan
 from collab.setup.changes import Change
 from collab.setup.layout import Layout
+from collab.store import open_store
 
 SUMMARY = Phrase("Put the skill and hooks in the host's home, or bring them up to date")
 EXAMPLES = ("install --dry-run", "install", "install --home ~/.codebuddy")
@@ -53,6 +55,10 @@ def _install(places: Places, planned: plan.Install) -> None:
     plan.carry_out(planned.changes)
     plan.precompile()
     tickers.retire(places)
+    if transcripts.find_all(places.home):
+        # The first reading of every old transcript, which must not fall to a hook that the host waits for.
+        with contextlib.closing(open_store(places)) as db:
+            outbox.own_tick(places, db, deliver=False)
     wake.ring(places)
 
 

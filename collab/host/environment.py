@@ -17,8 +17,8 @@ def password() -> str | None:
     return os.environ.get(_PASSWORD) or None
 
 
-def without_password(text: str) -> str:
-    secret = password() or ""
+def without_password(text: str, secret: str | None = None) -> str:
+    secret = secret or password() or ""
     return text.replace(secret, "[password]") if len(secret) >= _SHORTEST_SECRET else text
 
 
