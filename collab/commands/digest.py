@@ -1,0 +1,85 @@
+from __future__ import annotations
+
+import time
+from argparse import ArgumentTypeError, Namespace
+from datetime import datetime, timedelta
+from datetime import time as time_of_day
+
+from msgspec import to_builtins
+
+from collab.cli import Parser
+from collab.commands import always
+from collab.commands._clock import moment
+from collab.commands._output import report
+from collab.commands._tables import clip
+from collab.digest import DEFAULT_SECONDS, Digest, Entry, gather
+from collab.i18n import Phrase, _
+from collab.inbox import open_items
+from collab.spans import parse_span
+from collab.store import read_store
+from collab.view import look
+
+SUMMARY = Phrase("Show what needs you, and what was done, stuck, missed and spent")
+EXAMPLES = ("digest", "digest --since 8h", "digest --since 22:00", "digest --all")
+bus_only = always
+# With the headings, a full digest is 35 lines.
+_ENTRIES, _CELLS = 5, 100
+
+
+def arguments(parser: Parser) -> None:
+    add_since(parser, _("a length of time, a time of day or a date (default: 24h)"))
+    parser.add_argument("--all", action="store_true", help=_("list everything, not only one screen"))
+
+
+def add_since(parser: Parser, explanation: str) -> None:
+    parser.add_argument("--since", metavar="WHEN", type=_past_moment, help=explanation)
+
+
+def _past_moment(typed: str) -> float:
+    now, text = time.time(), typed.strip().replace("：", ":")
+    try:
+        if "-" in text:
+            at = datetime.fromisoformat(text).timestamp()
+        elif ":" in text:
+            today = datetime.combine(datetime.fromtimestamp(now), time_of_day.fromisoformat(text.zfill(5)))
+            at = (today - timedelta(days=today.timestamp() > now)).timestamp()
+        else:
+            at = now - parse_span(text)
+    except (ValueError, OverflowError, OSError, ArgumentTypeError):
+        problem = _("{typed} is not a time such as 8h, 22:00 or 2026-03-01", typed=repr(typed))
+        raise ArgumentTypeError(problem) from None
+    if at > now:
+        raise ArgumentTypeError(_("{typed} is in the future", typed=repr(typed)))
+    return at
+
+
+def run(args: Namespace) -> None:
+    db = read_store(args.places)
+    plan = look(args.places, db)
+    since = plan.snapshot.now - DEFAULT_SECONDS if args.since is None else args.since
+    digest = gather(db, plan, open_items(args.places, plan), since)
+    report(args, to_builtins(digest, enc_hook=str), *_lines(digest, args.all))
+
+
+def _lines(digest: Digest, whole: bool) -> list[str]:
+    sections = digest.sections()
+    several = len({entry.team for section in sections for entry in section[2]} - {""}) > 1
+    lines = [_("Since {when}", when=moment(digest.since))]
+    for name, heading, entries, nothing in sections:
+        shown = entries if whole or len(entries) <= _ENTRIES + 1 else entries[:_ENTRIES]
+        lines += [heading, *(_line(entry, several, name == "needs", whole) for entry in shown)]
+        if not entries:
+            lines.append(f"  {nothing}")
+        elif more := len(entries) - len(shown):
+            lines.append("  " + _("and {count} more: `collabd digest --all`", count=more))
+    return lines
+
+
+def _line(entry: Entry, with_team: bool, pressing: bool, whole: bool) -> str:
+    text = (f"[{entry.team}] " if with_team and entry.team else "") + entry.text.local()
+    if entry.detail:
+        text += f" ({entry.detail.local()})"
+    if pressing:
+        # Its end says what to do, so it is never cut.
+        return "  ! " + " ".join((*text.split(), entry.link or "")).rstrip()
+    return "  - " + (" ".join(text.split()) if whole else clip(text, _CELLS))
