@@ -1,0 +1,54 @@
+from __future__ import annotations
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+
+from collab import __version__
+from collab.board.files import open_chosen
+from collab.cli import Parser
+from collab.commands._output import report
+from collab.host import credentials
+from collab.host.environment import without_password
+from collab.i18n import Phrase, _
+from collab.places import Places
+from collab.store import FORMAT_VERSION, export, read_store
+
+SUMMARY = Phrase("Write everything in the store as JSON Lines")
+EXAMPLES = ("export", "export --out history.jsonl")
+
+
+def arguments(parser: Parser) -> None:
+    parser.add_argument("--out", metavar="FILE", help=_("write to this file, which only you can read"))
+
+
+def bus_only(args: Namespace) -> bool:
+    return args.out is None
+
+
+def run(args: Namespace) -> None:
+    if args.out is None:
+        # ASCII, so that a pipe's code page cannot spoil it.
+        sys.stdout.writelines(_lines(args.places, ascii_only=True))
+        return
+    with open_chosen(args.places, args.out) as file:
+        file.writelines(line.encode(errors="backslashreplace") for line in _lines(args.places, False))
+    report(args, {"file": file.name}, _("Written to {file}", file=file.name))
+
+
+def _lines(places: Places, ascii_only: bool) -> Iterator[str]:
+    encode = json.JSONEncoder(ensure_ascii=ascii_only, check_circular=False).encode
+    # The store is never given the password, but an agent may have pasted it into a message.
+    password = credentials.password(places.home) or ""
+    as_written = encode(password)[1:-1]
+    yield encode({"table": "export", "collabd": __version__, "format": FORMAT_VERSION}) + "\n"
+    for row in export.rows(read_store(places)):
+        line = encode(row)
+        yield (encode(_masked(row, password)) if password and as_written in line else line) + "\n"
+
+
+def _masked(value: object, password: str) -> object:
+    if isinstance(value, dict):
+        return {name: _masked(inner, password) for name, inner in value.items()}
+    return without_password(value, password) if isinstance(value, str) else value
