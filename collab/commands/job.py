@@ -81,7 +81,9 @@ def _add(args: Namespace) -> None:
 
 def _visible(args: Namespace, db: Store) -> list[Job]:
     team = Caller(args.places, db, args.team).team_key if args.team else None
-    return [job for job in jobs.listed(db) if team in (None, job.spec.address.team)]
+    live = jobs.live(db)
+    listed = (job for job in jobs.listed(db) if job in live or not job.spec.errand)
+    return [job for job in listed if team in (None, job.spec.address.team)]
 
 
 def _find(args: Namespace, db: Store) -> Job:

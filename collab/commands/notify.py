@@ -61,6 +61,8 @@ def run(args: Namespace) -> int:
         from collab.notify.chores import tell_now
 
         tell_now(args.places, caller.db)
+    else:
+        wake.nudge(args.places)
     report(args, {"id": item.id, "level": item.level}, _("Filed as {id}.", id=item.id))
     return 0
 

@@ -16,7 +16,7 @@ from collab.commands._words import one_recipient, text_of
 from collab.errors import CollabError, UsageError
 from collab.host.environment import for_children
 from collab.i18n import Phrase, _
-from collab.mail import Address
+from collab.mail import SCRIPT, Address, Draft
 from collab.notify.chores import tell_now
 from collab.schedule import book
 from collab.schedule.execution import command_here, shown
@@ -24,7 +24,7 @@ from collab.schedule.grants import Command
 from collab.schedule.runner import Runner
 from collab.schedule.state import Run, RunState, Spec, Timing
 from collab.spans import parse_span
-from collab.store import Store, jobs, open_store, runs
+from collab.store import Store, jobs, messages, open_store, runs
 
 SUMMARY = Phrase("Run a long command with its output in a log, and report its end")
 EXAMPLES = (
@@ -69,6 +69,9 @@ def run(args: Namespace) -> int:
         return _detach(args, db, to, command)
     with db:
         earlier = runs.with_key(db, to.team, args.key) if args.key else None
+        # The report takes the key, and would be dropped as a retry of that message.
+        if command and not earlier and (sent := messages.with_key(db, Draft(to, "", SCRIPT, key=args.key))):
+            raise CollabError(_("The key was used for {id}. Nothing was run; use a new key.", id=sent.id))
         begun = earlier or runs.add(db, _new_run(args, to, command))
     if earlier:
         report(

@@ -116,13 +116,11 @@ def _late_call_backs(snapshot: Snapshot) -> Iterator[Clear]:
 
 
 def _request(approval: Approval) -> Alert:
-    text = Phrase(
-        "{asker} asks for approval: {action} — type “approve {id}” in its session, or run"
-        " `collabd approve {id}` or `collabd deny {id}`.",
-        asker=approval.asker or Phrase("A script"),
-        action=approval.action,
-        id=approval.id,
-    )
+    how = Phrase("Run `collabd approve {id}` or `collabd deny {id}`.", id=approval.id)
+    if approval.session:
+        how = Phrase("Type “approve {id}” or “deny {id}” in its session.", id=approval.id)
+    asker = approval.asker or Phrase("A script")
+    text = Phrase("{asker} asks for approval: {action} — {how}", asker=asker, action=approval.action, how=how)
     return Alert(kind="approval", cause=approval.id, team=approval.team, session=approval.session, text=text)
 
 

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import contextlib
-import locale
 import os
 import shlex
 import shutil
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -58,11 +56,6 @@ def shown(command: Command) -> str:
     return line if len(line) <= _MAX_SHOWN_CHARS else f"{line[:_MAX_SHOWN_CHARS]}…"
 
 
-def text_of(output: bytes) -> str:
-    """Programs on Windows write to a pipe in the system's code page."""
-    return output.decode(locale.getencoding() if sys.platform == "win32" else "utf-8", errors="replace")
-
-
 def execute(
     command: Command,
     env: dict[str, str],
@@ -103,7 +96,8 @@ def _start(command: Command, env: dict[str, str], apart: bool) -> subprocess.Pop
         [program or name, *rest],
         bufsize=0,
         cwd=command.cwd,
-        env=env | {"PATH": command.search_path},
+        # Output is read as UTF-8, and on Windows a Python would write to a pipe in the code page.
+        env={"PYTHONIOENCODING": "utf-8", **env, "PATH": command.search_path},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE if apart else subprocess.STDOUT,

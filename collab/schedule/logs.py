@@ -12,6 +12,7 @@ from collab.places import Places
 HEAD_BYTES = TAIL_BYTES = 512 * 1024
 # The files are written again in turn, since deleting is not safe on the desktop.
 _FILES = 200
+_TAIL_LINES, _TAIL_CHARS = 20, 1200
 
 
 def path_for(places: Places, run_id: int, busy: Collection[int]) -> str:
@@ -41,6 +42,10 @@ class Log:
             kept = b"\n".join([kept[:HEAD_BYTES], gap.encode(), kept[-TAIL_BYTES:]])
         secret = password() or ""
         return kept.replace(secret.encode(), without_password(secret).encode()) if secret else kept
+
+    def tail(self) -> str:
+        lines = self.content()[-4 * _TAIL_CHARS :].decode(errors="replace").splitlines()
+        return "\n".join(lines[-_TAIL_LINES:])[-_TAIL_CHARS:]
 
     def save(self) -> None:
         if self._saved != self.size:

@@ -17,7 +17,7 @@ from collab.host.children import NO_CONSOLE, outside_any_session
 from collab.i18n import Phrase, _
 from collab.places import Places
 from collab.schedule import grants, logs, outcomes
-from collab.schedule.execution import Ending, execute, shown, text_of
+from collab.schedule.execution import Ending, execute, shown
 from collab.schedule.grants import Command, Grant
 from collab.schedule.presence import attending
 from collab.schedule.sights import Sight
@@ -25,8 +25,6 @@ from collab.schedule.state import Job, Run, RunState
 from collab.setup.layout import Layout
 from collab.spans import span
 from collab.store import Store, jobs, runs
-
-_TAIL_LINES, _TAIL_CHARS = 20, 1200
 
 
 def spawn(places: Places, run: Run) -> None:
@@ -87,9 +85,8 @@ class Runner:
         with attending(self._places), self._ending_on_signal():
             with contextlib.closing(log):
                 ending = execute(command, env, log, self._must_end, sight.take if watch else None)
-            tail = "\n".join(text_of(log.content()[-4 * _TAIL_CHARS :]).splitlines()[-_TAIL_LINES:])
             if not watch:
-                self._report(command, ending, tail[-_TAIL_CHARS:])
+                self._report(command, ending, log.tail())
             elif ending.code == 0:
                 outcomes.compare(self._db, self._run, watch, sight.text(), time.time())
             else:
