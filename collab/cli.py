@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from collab import __version__
 from collab.commands._output import complain, say
 from collab.errors import CollabError, UsageError
-from collab.i18n import _
+from collab.i18n import Phrase, _, translate
 from collab.places import find_places
 
 TYPE_CHECKING = False
@@ -21,6 +21,24 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
 _COMMANDS_DIR = os.path.join(os.path.dirname(__file__), "commands")
+
+# argparse's own words. It would look for them in a system catalogue that does not exist, at every use.
+argparse._ = translate  # type: ignore[attr-defined]
+_ARGPARSE_TEXTS = (
+    Phrase("usage: "),
+    Phrase("positional arguments"),
+    Phrase("options"),
+    Phrase("show this help message and exit"),
+    Phrase("the following arguments are required: %s"),
+    Phrase("unrecognized arguments: %s"),
+    Phrase("argument %(argument_name)s: %(message)s"),
+    Phrase("expected one argument"),
+    Phrase("expected at least one argument"),
+    Phrase("invalid choice: %(value)r (choose from %(choices)s)"),
+    Phrase("invalid %(type)s value: %(value)r"),
+    Phrase("not allowed with argument %s"),
+    Phrase("one of the arguments %s is required"),
+)
 
 
 class _Formatter(argparse.RawDescriptionHelpFormatter):

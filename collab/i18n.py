@@ -46,10 +46,14 @@ def _catalogue(lang: str) -> gettext.NullTranslations:
     return gettext.translation("collabd", _LOCALE_DIR, [lang], fallback=True)
 
 
+def translate(template: str) -> str:
+    return _catalogue(language()).gettext(template)
+
+
 def _(template: str, /, **values: object) -> str:
     """The text in the reader's language, for printing now."""
     local = {name: value.local() if isinstance(value, Phrase) else value for name, value in values.items()}
-    return _catalogue(language()).gettext(template).format(**local)
+    return translate(template).format(**local)
 
 
 class Phrase:

@@ -7,7 +7,7 @@ import os
 import time
 
 from collab.host.environment import without_password
-from collab.places import Places
+from collab.places import Places, private
 
 _MAX_BYTES = 512 * 1024
 
@@ -17,7 +17,7 @@ def write(places: Places, event: str, detail: str) -> None:
     # The disk may be what is wrong. The older half is dropped in place: rotating would delete a file.
     with (
         contextlib.suppress(OSError),
-        open(places.log, "a+b", opener=lambda path, flags: os.open(path, flags, 0o600)) as file,
+        open(places.log, "a+b", opener=private) as file,
     ):
         if file.tell() > _MAX_BYTES:
             file.seek(-_MAX_BYTES // 2, os.SEEK_END)

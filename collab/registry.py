@@ -14,7 +14,7 @@ from collab.errors import Unreadable
 from collab.folders import folder_key
 from collab.i18n import Phrase
 from collab.mail import MAIN
-from collab.places import Places
+from collab.places import Places, private
 from collab.store import Store
 from collab.textfiles import read_text
 from collab.titles import MAIN_NAMES, fold
@@ -82,7 +82,7 @@ def editing(places: Places, db: Store, team: str, workspace: str) -> Iterator[di
         roles = _tidy(listed.roles)
         yield roles
         document["teams"].setdefault(team, {"workspace": workspace})["roles"] = roles
-        with open(f"{places.roles}.new", "w", encoding="utf-8", opener=_private) as file:
+        with open(f"{places.roles}.new", "w", encoding="utf-8", opener=private) as file:
             file.write(json.dumps(document, ensure_ascii=False, indent=2) + "\n")
             file.flush()
             os.fsync(file.fileno())
@@ -91,10 +91,6 @@ def editing(places: Places, db: Store, team: str, workspace: str) -> Iterator[di
 
 def _tidy(roles: dict[str, str | None]) -> dict[str, str]:
     return {role_name(role): session.strip().lower() for role, session in roles.items() if session}
-
-
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
 
 
 def _document(places: Places) -> dict[str, Any]:

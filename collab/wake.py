@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from collab import beacons
-from collab.places import Places
+from collab.places import Places, private
 
 
 def _touch(path: str) -> None:
@@ -54,5 +54,5 @@ def is_paused(places: Places) -> bool:
 
 
 def set_paused(places: Places, paused: bool) -> None:
-    with open(places.paused, "w", encoding="ascii") as file:
+    with open(places.paused, "w", encoding="ascii", opener=private) as file:
         file.write("paused\n" if paused else "")

@@ -13,9 +13,10 @@ from collab.i18n import _
 from collab.mail import MAX_BODY_BYTES
 
 
-def body_arguments(parser: Parser) -> None:
+def body_arguments(parser: Parser, before: str = "") -> None:
     parser.intermixed = True
-    parser.usage = "%(prog)s " + _("[options] ARGUMENTS")
+    # Given here, since argparse would otherwise lay out a usage line at every call.
+    parser.usage = f"%(prog)s {before}[TEXT] [OPTIONS]"
     parser.add_argument(
         "text", nargs="?", metavar="TEXT", help=_("the text; without it, --file or standard input")
     )

@@ -25,8 +25,8 @@ def team_argument(parser: ArgumentParser) -> None:
     parser.add_argument("--team", metavar="NAME", help=_("the team, if not that of this session or folder"))
 
 
-def sending_arguments(parser: Parser) -> None:
-    body_arguments(parser)
+def sending_arguments(parser: Parser, before: str = "TO ") -> None:
+    body_arguments(parser, before)
     team_argument(parser)
     add = parser.add_argument
     add("--key", help=_("makes a retry harmless: one message is stored for each key"))

@@ -24,7 +24,7 @@ bus_only = always
 
 def arguments(parser: Parser) -> None:
     parser.add_argument("session", metavar="SESSION", help=_("the session's whole id"))
-    sending_arguments(parser)
+    sending_arguments(parser, "SESSION ")
     parser.add_argument("--workdir", metavar="DIR", help=_("refuse unless the session works in this folder"))
     parser.add_argument(
         "--endpoint", metavar="URL", help=_("refuse if the session is open at another gateway")

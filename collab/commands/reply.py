@@ -22,7 +22,7 @@ bus_only = always
 
 def arguments(parser: Parser) -> None:
     parser.add_argument("id", metavar="ID", help=_("the message's id"))
-    body_arguments(parser)
+    body_arguments(parser, "ID ")
 
 
 def run(args: Namespace) -> None:

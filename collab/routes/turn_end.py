@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterable
 
-from collab.places import Places
+from collab.places import Places, private
 
 
 def expect(places: Places, sessions: Iterable[str]) -> None:
@@ -15,6 +15,6 @@ def expect(places: Places, sessions: Iterable[str]) -> None:
         current = file.read()
     if wanted != current:
         # Not emptied first, since a hook may read it at any moment.
-        with open(places.turn_end, "r+b" if current else "wb") as out:
+        with open(places.turn_end, "r+b" if current else "wb", opener=private) as out:
             out.write(wanted)
             out.truncate()
