@@ -38,7 +38,8 @@ def _one(message: Message, body: str, command: str, now: float) -> str:
     # The sender cannot know the id beforehand, so it cannot close the envelope.
     lines.append(f"[/collabd {message.id}]")
     if message.kind is Kind.QUESTION:
-        lines.append(_("Answer with: {command}", command=f"{command} reply {message.id} TEXT"))
+        reply = f"{command} reply {message.id} TEXT"
+        lines.append(_("Answer with: {command}", command=reply))
     return "\n".join(lines)
 
 
