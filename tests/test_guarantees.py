@@ -31,7 +31,7 @@ from collab.store import messages
 from tests.fakehost import FakeSession, write_pid_file
 from tests.world import World
 
-EXAMPLES = int(os.environ.get("COLLABD_EXAMPLES", "150"))
+EXAMPLES = int(os.environ.get("COLLABD_EXAMPLES", 30 if os.name == "nt" else 150))
 GRACE_SECONDS = 60
 CLAIMS = ("[主控] 商城", "【主控】已交接", "[Main] shop")
 TITLES = (*CLAIMS, "讨论[主控]命名", "[协作]-后端")

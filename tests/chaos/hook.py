@@ -5,8 +5,9 @@ import pkgutil
 import sys
 from pathlib import Path
 
-from collab import cli, linger, processes
+from collab import cli, processes
 from collab.host import gateway
+from collab.rest import Rest
 from collab.routes import parcels
 from tests.chaos.clock import Clock
 
@@ -63,8 +64,8 @@ def sign_parcels():
 
 
 def shorten_real_waits():
-    rest = linger.Keeper._rest
-    linger.Keeper._rest = lambda keeper, tick, seconds: rest(keeper, tick, min(seconds, 0.2))
+    seconds = Rest._seconds
+    Rest._seconds = lambda rest, plan: min(seconds(rest, plan), 0.2)
     gateway._REPLY_SECONDS = 1.0
 
 

@@ -106,7 +106,8 @@ class Host:
         with self.lock:
             self._judge(chat, text, float(looked_at))
             deadline = float(looked_at) + _LONGEST_DELAY_SECONDS
-            if engine.ended.is_set() or time.time() > deadline:
+            self.counts["requests too old to take"] += (is_stale := time.time() > deadline)
+            if engine.ended.is_set() or is_stale:
                 return "reset"
             manner = "honest" if self.calm or self._dice.random() < 0.75 else self._dice.choice([*MANNERS])
             self.counts[f"gateway: {manner}"] += 1

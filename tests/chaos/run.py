@@ -94,7 +94,8 @@ class Run:
             if now != progress:
                 progress, moved_at = now, time.monotonic()
             assert time.monotonic() - moved_at < _STUCK_SECONDS, self.describe_stall()
-            time.sleep(_BEAT_SECONDS)
+            # On a slow machine the clock would outrun every tick.
+            time.sleep(_BEAT_SECONDS * min(1 + self.host.counts["requests too old to take"] / 2, 10))
 
     def describe_stall(self):
         waiting = Counter((m.state, m.reason) for m in messages.open_messages(self.world.db))
@@ -172,7 +173,7 @@ class Run:
                     self.next_step, self.arm_in = self.next_step + 1, self.beats_between_kills
                     self.armed.write_text("")
             elif process.returncode and process not in self.killed:
-                self.crashes.append(f"a hook exited with {process.returncode}")
+                raise AssertionError((self.world.root / "hook.out").read_text("utf-8", "replace"))
 
     def accepted(self):
         outputs = (self.world.root / f"sender-{number}.out" for number in range(SENDERS))
