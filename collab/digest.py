@@ -23,6 +23,8 @@ from collab.titles import short_name
 DEFAULT_SECONDS = 86400
 # Mail waits for the end of a turn as a matter of course, and a question for its answer.
 _STUCK_MAIL_SECONDS, _STUCK_QUESTION_SECONDS = 300, 1800
+# An alert that was over sooner, as while a session restarts, cost nothing worth telling.
+_BLIP_SECONDS = 120
 _PRESSING = (Level.ALERT, Level.NOTIFY)
 _QUOTED_CHARS = 200
 
@@ -72,7 +74,7 @@ def gather(db: Store, plan: Plan, inbox: list[Filed], since: float) -> Digest:
         since,
         plan.snapshot.now,
         needs=[*look.pressing(), *look.asked_approvals()],
-        done=[*look.finished_mail(), *look.handovers(), *look.finished_tasks(), *look.finished_runs()],
+        done=[*look.finished_mail(), *look.finished_tasks(), *look.handovers(), *look.finished_runs()],
         stuck=[*look.stuck_tasks(), *look.stuck_mail()],
         missed=[*look.missed_runs(), *look.lapsed(), *look.unseen_alerts()],
         cost=list(look.wakeups()),
@@ -178,7 +180,8 @@ class _Look:
         passed = [
             item
             for item in alerts.raised_since(self._db, self._since)
-            if item.alert.standing and item.alert.level in _PRESSING and item.cleared_at
+            if item.alert.standing and item.alert.level in _PRESSING
+            if item.cleared_at and item.cleared_at - item.raised_at >= _BLIP_SECONDS
         ]
         kept = pushes.digest_since(self._db, self._since)
         latest = {item.alert.id: item for item in (*passed, *kept, *minor) if not item.dismissed}

@@ -246,6 +246,16 @@ def test_news_arrives_without_moving_the_reader(world, page):
     assert shown.value("[range(), scrollY]") == before == [before[0], 300]
 
 
+def test_only_a_page_that_has_the_key_is_handed_the_data(world, browser):
+    led_team(world)
+    other, url = world.root / "other.html", Path(world.places.board).as_uri()
+    listener = "<script>first = new Promise((done) => (onmessage = (event) => done(event.data)))</script>"
+    heard = "postMessage('nothing', '*'), first"
+    for key, handed in (("guess", False), (data_of(world.places.board)["key"], True)):
+        other.write_text(f"{listener}<iframe src='{url}#{key}'></iframe>")
+        assert (browser.open(other).value(heard) != "nothing") is handed
+
+
 def test_it_says_when_it_is_stale(world, browser):
     [main] = led_team(world)
     keep_busy(world, main)

@@ -64,7 +64,8 @@ def write(places: Places, db: Store, plan: Plan, inbox: list[Filed], mode: Mode,
     earlier = _header(places)
     header = Header(_stamp(db, plan, mode), earlier.key if earlier else os.urandom(12).hex())
     parts = page.render(db, plan, inbox, mode, header)
-    files.swap_in(places.board, f"{places.board}.{spare}", parts, plan.snapshot.now)
+    with history.in_passing(db):
+        files.swap_in(places.board, f"{places.board}.{spare}", parts, plan.snapshot.now)
 
 
 def _is_due(places: Places, db: Store, plan: Plan, mode: Mode) -> bool:
@@ -86,7 +87,7 @@ def _is_due(places: Places, db: Store, plan: Plan, mode: Mode) -> bool:
 
 def _header(places: Places) -> Header | None:
     try:
-        with open(places.board, encoding="ascii", errors="replace") as file:
+        with open(places.board, encoding="utf-8", errors="replace") as file:
             words = file.readline(100).split()
     except FileNotFoundError:
         return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from collab.i18n import Phrase
@@ -37,7 +38,8 @@ class Glimpse(NamedTuple):
     changed_at: float
     state: str
     kind: str
-    open: int
+    # Quiet mail only rides along, so no one is waiting for it.
+    awaited: int
     length: int
     start: str
     reason: str | None
@@ -136,6 +138,17 @@ def version(db: Store) -> tuple[object, ...]:
     return tuple(db.execute("SELECT " + ", ".join(f"(SELECT max(rowid) FROM {t})" for t in ends)).fetchone())
 
 
+@contextmanager
+def in_passing(db: Store) -> Iterator[None]:
+    """For reading much, once: SQLite's cache would grow by 2 MB, which a lingering tick never gives back."""
+    usual = db.execute("PRAGMA cache_size").fetchone()[0]
+    db.execute("PRAGMA cache_size = 32")
+    try:
+        yield
+    finally:
+        db.execute(f"PRAGMA cache_size = {usual}")
+
+
 def count_newest(db: Store, most: int) -> int:
     return int(db.execute("SELECT count(*) FROM (SELECT 1 FROM messages LIMIT ?)", (most,)).fetchone()[0])
 
@@ -144,7 +157,7 @@ def glimpses(db: Store, count: int, chars: int, newest: int, newest_chars: int) 
     """The newest messages, newest first, with the start of each body: a longer one for the `newest`."""
     last = db.execute("SELECT coalesce(max(seq), 0) FROM messages").fetchone()[0]
     rows = db.execute(
-        f"""SELECT id, round(created_at, 3), round(changed_at, 3), state, kind, open, length,
+        f"""SELECT id, round(created_at, 3), round(changed_at, 3), state, kind, open AND NOT quiet, length,
             iif(length <= {_SHORT_CHARS}, substr(text, 1, iif(seq > ?3, ?4, ?2)), NULL),
             reason, reply_to,
             seq, team, role, to_session, origin, sender_role, sender_session

@@ -1,16 +1,19 @@
 const FOLDED_ENTRIES = 3;
+// These are for the person to know, and nothing has gone wrong.
+const NEWS = ["main-changed", "all-done"];
 
 function drawDigest() {
   const { needs, since } = data.digest;
   const count = needs.entries.length + needs.leftOut;
   const headline = count ? say(count > 1 ? "needsMany" : "needsOne", { count }) : needs.nothing;
+  const tone = !count ? "calm" : needs.entries.every((entry) => NEWS.includes(entry.kind)) ? "news" : "urgent";
   document.title = (count ? `(${count}) ` : "") + say("title");
   fill(
     byId("digest"),
     html("div", { class: "bar" },
-      html("h1", { class: count ? "urgent" : "calm" }, dot(), headline),
+      html("h1", { class: tone }, dot(), headline),
       soft(say("since", { when: moment(since).slice(0, -3) }))),
-    count && html("div", { id: "needs", class: "card urgent" }, entryList("needs", 5, needRow)),
+    count && html("div", { id: "needs", class: `card ${tone}` }, entryList("needs", 5, needRow)),
     html("div", { class: "columns" },
       column("done", ["task", "mail"]),
       column("stuck"),

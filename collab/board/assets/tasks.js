@@ -41,22 +41,22 @@ function taskGraph(tasks, edges, room) {
   const [columns, rows] = ["column", "row"].map((axis) => Math.max(...[...places.values()].map((place) => place[axis])) + 1);
   const card = clamp((room + TASK_GAP) / columns - TASK_GAP, 170, 280);
   const corner = (task) => [places.get(task).column * (card + TASK_GAP), places.get(task).row * TASK_ROW];
+  const isBlocked = (need, task) => [...places.values()].some(({ column, row }) =>
+    row === places.get(need).row && column > places.get(need).column && column < places.get(task).column);
   const width = columns * (card + TASK_GAP) - TASK_GAP, height = (rows - 1) * TASK_ROW + TASK_HEIGHT + 8;
   return html("div", { class: "graph" },
     html("div", { style: `width:${width}px;height:${height}px` },
       svg("svg", { width, height }, edges.map(([need, task]) =>
-        svg("path", { class: `edge ${need.state === "accepted" ? "accepted" : "pending"}`, d: edgePath(corner(need), corner(task), card) }))),
+        svg("path", { class: `edge ${need.state === "accepted" ? "accepted" : "pending"}`, d: edgePath(corner(need), corner(task), card, isBlocked(need, task)) }))),
       tasks.map((task) => taskCard(task, `left:${corner(task)[0]}px;top:${corner(task)[1]}px;width:${card}px;height:${TASK_HEIGHT}px`))));
 }
 
-// An edge that skips a column runs in the gutter under its row, so that no card hides it.
-function edgePath([left, top], [end, endTop], card) {
+// An edge that a card would hide runs in the gutter under its row.
+function edgePath([left, top], [end, endTop], card, blocked) {
   const start = left + card, from = top + TASK_HEIGHT / 2, to = endTop + TASK_HEIGHT / 2, half = TASK_GAP / 2;
   const bend = (x, y, nextY) => `C${x + half} ${y} ${x + half} ${nextY} ${x + TASK_GAP - 2} ${nextY}`;
   const gutter = top + (TASK_HEIGHT + TASK_ROW) / 2;
-  const way = end - start > TASK_GAP + 1
-    ? `${bend(start, from, gutter)}H${end - TASK_GAP}${bend(end - TASK_GAP, gutter, to)}`
-    : bend(start, from, to);
+  const way = `${blocked ? bend(start, from, gutter) : ""}H${end - TASK_GAP}${bend(end - TASK_GAP, blocked ? gutter : from, to)}`;
   return `M${start} ${from}${way}m-5 -4l5 4l-5 4`;
 }
 

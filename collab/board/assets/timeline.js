@@ -98,7 +98,7 @@ function laneLabel(lane) {
     html("div", {}, html("span", { class: "soft one-line" }, lane.title)),
     html("div", {},
       meter(share, share >= 0.8 ? "full" : share >= 0.6 ? "near" : "empty"),
-      soft(say("size", { size: (lane.size / mib).toFixed(1), limit: data.limit / mib }))));
+      soft(say("size", { size: (lane.size / mib).toFixed(lane.size < mib ? 2 : 1), limit: data.limit / mib }))));
 }
 
 function drawPlot() {
