@@ -1,9 +1,12 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+
+from msgspec.json import encode
 
 from collab import __version__
 from collab.board.files import open_chosen
@@ -29,23 +32,26 @@ def bus_only(args: Namespace) -> bool:
 
 def run(args: Namespace) -> None:
     if args.out is None:
-        # ASCII, so that a pipe's code page cannot spoil it.
-        sys.stdout.writelines(_lines(args.places, ascii_only=True))
+        sys.stdout.writelines(_in_ascii(line.decode()) for line in _lines(args.places))
         return
     with open_chosen(args.places, args.out) as file:
-        file.writelines(line.encode(errors="backslashreplace") for line in _lines(args.places, False))
+        file.writelines(_lines(args.places))
     report(args, {"file": file.name}, _("Written to {file}", file=file.name))
 
 
-def _lines(places: Places, ascii_only: bool) -> Iterator[str]:
-    encode = json.JSONEncoder(ensure_ascii=ascii_only, check_circular=False).encode
+def _in_ascii(line: str) -> str:
+    """So that a pipe's code page cannot spoil it."""
+    return line if line.isascii() else re.sub(r"[^\0-\x7f]+", lambda found: json.dumps(found[0])[1:-1], line)
+
+
+def _lines(places: Places) -> Iterator[bytes]:
     # The store is never given the password, but an agent may have pasted it into a message.
     password = credentials.password(places.home) or ""
     as_written = encode(password)[1:-1]
-    yield encode({"table": "export", "collabd": __version__, "format": FORMAT_VERSION}) + "\n"
+    yield encode({"table": "export", "collabd": __version__, "format": FORMAT_VERSION}) + b"\n"
     for row in export.rows(read_store(places)):
         line = encode(row)
-        yield (encode(_masked(row, password)) if password and as_written in line else line) + "\n"
+        yield (encode(_masked(row, password)) if password and as_written in line else line) + b"\n"
 
 
 def _masked(value: object, password: str) -> object:

@@ -21,7 +21,8 @@ TABLES = (
 
 @functools.lru_cache(maxsize=256)
 def _english(packed: str) -> str:
-    return str(unpack(packed))
+    # A phrase may quote a file name that is not valid Unicode.
+    return str(unpack(packed)).encode(errors="backslashreplace").decode()
 
 
 _PACKED: dict[str, tuple[str, Callable[[Any], object]]] = {
