@@ -12,7 +12,7 @@ from tests.browser import chromium
 
 _DOCS = Path(__file__).parent.parent / "docs"
 _PICTURES = {"en": "board.png", "zh": "board.zh.png"}
-_WIDTH, _SCALE, _MAX_BYTES = 1200, 1.5, 300_000
+_WIDTH, _SCALE, _MAX_BYTES = 1200, 1.25, 300_000
 
 
 def board_of_a_demo(folder, language):
