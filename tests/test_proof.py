@@ -334,3 +334,14 @@ def test_events_that_are_late_repeated_or_unknown_change_no_role(world):
         world.hook("Stop", old)
         assert world.run("--tick", "--hook", "SessionEnd").code == 2
     assert world.deliver("main", "hi")["session"] == new.id
+
+
+def test_dropped_mail_is_alerted_though_its_session_is_never_quiet(world):
+    main = world.session("[主控]")
+    main.engine.on_reply = lambda text: None
+    world.deliver("main", "hi")
+    for _ in range(3):
+        world.passes(25)
+        main.turn("something else")
+        world.tick()
+    assert world.alerts("no-turn") and len(main.posts) == 1
