@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import sys
 import time
 
 from collab import beacons, tickers, wake
@@ -36,7 +37,7 @@ class Pulse:
 
     def __init__(self, places: Places, db: Store, team: str, session: str | None) -> None:
         self._places, self._db, self._team, self._session = places, db, team, session
-        self._started, self._parent = time.time(), os.getppid()
+        self._started, self._parent = time.time(), _parent()
         self._as_waiter = beacons.of_waiter(places, session or "")
         self._is_waiter = False
 
@@ -102,8 +103,13 @@ class Pulse:
         return obstacle.reason if obstacle else None
 
     def _check_retired(self) -> None:
-        if tickers.is_retired(self._places, self._db, self._started) or os.getppid() != self._parent:
+        if tickers.is_retired(self._places, self._db, self._started) or _parent() != self._parent:
             raise _ended(Phrase("collabd was paused or replaced"))
+
+
+def _parent() -> int:
+    # On Windows the number stays the same when the parent has gone.
+    return 0 if sys.platform == "win32" else os.getppid()
 
 
 def _finished() -> Phrase:

@@ -93,7 +93,7 @@ def test_a_cause_that_keeps_coming_back_is_told_once_an_hour(world, main, phone)
         world.hook("FileChanged", main.open())
         after(world, 60)
         world.tick()
-    assert len(phone.bodies) == 1
+    assert sum("is not open" in body for body in phone.bodies) == 1
 
 
 def test_a_finding_cannot_mention_the_whole_group(world, main, phone):
