@@ -55,8 +55,10 @@ def crowd(root, rounds):
     desk.main.user("a long turn, so that the tick lingers")
     [line] = [line for line in desk.hook_lines("Stop") if "answer" not in line]
     with subprocess.Popen(
-        ["bash", "-c", line], env=desk.env, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
-    ):
+        ["bash", "-c", line], env=desk.env, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
+    ) as hook:
+        hook.stdin.write(desk.payload(desk.main))
+        hook.stdin.close()
         until(beacons.of_tick(desk.places).is_lit)
         calm = _latencies(desk, range(10, 49))
         for number in range(10):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from collab import registry, wake
+from collab import wake
 from collab.actions import (
     Action,
     AskGateway,
@@ -12,28 +12,22 @@ from collab.actions import (
     CallWaiter,
     Chore,
     Enqueue,
-    FollowMain,
     Hold,
     Move,
     Post,
     Ring,
 )
-from collab.alerts import Alert
 from collab.decide.plan import Plan
-from collab.decide.succession import announcement
 from collab.decide.teams import Source
 from collab.errands import Errands
-from collab.errors import Unreadable
-from collab.i18n import Phrase
-from collab.mail import FORMER_MAIN, MAIN, TRANSITIONS, Route, State
+from collab.mail import TRANSITIONS, Route, State
 from collab.places import Places
 from collab.routes import parcels, turn_end
 from collab.routes.push import Gateways
-from collab.store import Store, alerts, claims, messages, roster, wakeups
-from collab.store.claims import Succession
+from collab.store import Store, alerts, messages, roster, wakeups
 from collab.store.roster import Seat
 
-_UNWRITABLE = "roles-unwritable"
+_RINGS = 4
 
 
 class Actor:
@@ -45,12 +39,7 @@ class Actor:
         self.clock = clock
         self.errands = Errands()
         self.gateways = Gateways(places.home, db, self.errands, clock, own_engine)
-        self._rung: set[str] = set()
-
-    def follow_mains(self, plan: Plan) -> bool:
-        """True if the registry changed, so that the plan is out of date."""
-        follows = [action for action in plan.actions if isinstance(action, FollowMain)]
-        return sum(_follow_main(self.places, self.db, follow, self.clock()) for follow in follows) > 0
+        self._rung: dict[str, list[float]] = {}
 
     def carry_out(self, plan: Plan, actions: list[Action], last_pass: bool) -> bool:
         """True if any message was added or moved, so that another pass may have more to do."""
@@ -68,10 +57,7 @@ class Actor:
                 wakeups.call_waiter(self.db, action.session.id, self.clock())
             elif isinstance(action, AskGateway):
                 self.gateways.ask(action.engine)
-        occasions = {action.occasion for action in actions if isinstance(action, Ring)}
-        if occasions - self._rung:
-            wake.ring(self.places)
-        self._rung = occasions
+        self._ring({action.occasion for action in actions if isinstance(action, Ring)})
         return changed
 
     def publish(self, plan: Plan) -> bool:
@@ -90,6 +76,20 @@ class Actor:
         if not plan.snapshot.roles_unknown:
             roster.save(self.db, seats(plan))
         return bool(raised.keys() - filed.keys())
+
+    def _ring(self, occasions: set[str]) -> None:
+        """A session that has just opened is not listening yet, so ring a few times for each occasion."""
+        now = self.clock()
+        self._rung = {occasion: self._rung.get(occasion, []) for occasion in occasions}
+        due = [
+            times
+            for times in self._rung.values()
+            if len(times) < _RINGS and (not times or now - times[-1] >= 2 ** len(times))
+        ]
+        for times in due:
+            times.append(now)
+        if due:
+            wake.ring(self.places)
 
     def _update_mail(self, actions: list[Action]) -> bool:
         if not actions:
@@ -126,45 +126,6 @@ def _move(db: Store, move: Move, now: float) -> None:
             return
         [message] = messages.reread(db, [message])
     messages.update(db, message, now, move.state, move.reason, **move.changes)
-
-
-def _follow_main(places: Places, db: Store, follow: FollowMain, now: float) -> bool:
-    """Register the new main, make the old one a worker, and raise one alert: all of it, or none."""
-    team, new, old = follow.team, follow.main, follow.previous
-    try:
-        with registry.editing(places, db, team.name, team.workspace) as roles:
-            last = claims.latest_successions(db).get(team.key)
-            if roles.get(MAIN) != team.registered.get(MAIN) or (
-                roles.get(MAIN) == new.id and last and last.session == new.id
-            ):
-                # `role set`, or another tick, came first.
-                return True
-            still_open = {role.session.id for role in team.roles.values() if role.session.is_open}
-            for name, session in list(roles.items()):
-                if name.startswith(FORMER_MAIN) and (session == new.id or session not in still_open):
-                    del roles[name]
-            if old and not old.heir and not old.gone:
-                roles[f"{FORMER_MAIN}-{old.id[-6:]}"] = old.id
-            roles[MAIN] = new.id
-            claims.add_succession(
-                db, Succession(team.key, new.id, new.title, follow.source, old.id if old else None, now)
-            )
-            alerts.clear(db, _UNWRITABLE, team.key, now)
-            if alert := announcement(follow):
-                alerts.clear(db, alert.kind, alert.cause, now)
-                alerts.add(db, alert, now)
-            for draft in follow.briefs:
-                messages.add_once(db, draft, now)
-    except (OSError, Unreadable) as error:
-        # On Windows, any reader of the file stops it from being replaced. The title still decides.
-        text = Phrase(
-            "{file} could not be updated, and will be tried again: {error}",
-            file=places.roles,
-            error=str(error),
-        )
-        alerts.add(db, Alert(kind=_UNWRITABLE, cause=team.key, team=team.key, text=text, standing=False), now)
-        return False
-    return True
 
 
 def seats(plan: Plan) -> list[Seat]:

@@ -72,7 +72,7 @@ class AskGateway(Struct):
 
 
 class Ring(Struct):
-    """Ring the doorbell, once for each `occasion`."""
+    """Ring the doorbell, a few times at most for each `occasion`."""
 
     why: Phrase
     occasion: str

@@ -55,9 +55,9 @@ def _permit(places: Places, db: Store, hook: Hook) -> object | None:
 
 def _hand_over(places: Places, db: Store, hook: Hook) -> object | None:
     """The turn-end route. It takes no lock: reserving the batch is what keeps other routes off it."""
-    from collab.act import Actor
     from collab.actions import Post
     from collab.decide.plan import decide
+    from collab.follow import follow_mains
     from collab.mail import Route
     from collab.observe import observe
     from collab.routes import parcels
@@ -67,7 +67,7 @@ def _hand_over(places: Places, db: Store, hook: Hook) -> object | None:
         snapshot = observe(places, db, time.time()).snapshot
         snapshot.stopping = hook.session
         plan = decide(snapshot)
-        if not Actor(places, db, time.time, None).follow_mains(plan):
+        if not follow_mains(places, db, plan, time.time()):
             break
     for action in plan.actions:
         if isinstance(action, Post) and action.route is Route.TURN_END:

@@ -7,6 +7,7 @@ from argparse import ArgumentTypeError
 
 from collab.i18n import Phrase, _
 
+DAY = 86400
 _UNITS = {
     1: "s sec secs second seconds 秒 秒钟",
     60: "m min mins minute minutes 分 分钟",

@@ -10,6 +10,7 @@ from collab.act import Actor
 from collab.actions import Action
 from collab.board import refresh as board
 from collab.decide.plan import Plan, decide
+from collab.follow import follow_mains
 from collab.observe import observe, remember
 from collab.places import Places
 from collab.store import Store, facts
@@ -60,7 +61,7 @@ class Tick:
         actions = list(filter(self._only, plan.actions))
         self.done += actions
         # Where title and registry differ, `_follow_main` comes before any delivery.
-        again = self.actor.follow_mains(plan)
+        again = follow_mains(self.places, self.db, plan, self.clock())
         if not again:
             again = self.actor.carry_out(plan, actions, last)
             again |= self.actor.publish(plan)

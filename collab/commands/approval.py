@@ -15,13 +15,12 @@ from collab.host import last_turn
 from collab.i18n import Phrase, _
 from collab.schedule import consent
 from collab.schedule.state import Run
-from collab.spans import parse_span
+from collab.spans import DAY, parse_span
 from collab.store import approvals, open_store, read_store, runs
 
 SUMMARY = Phrase("Ask the user to approve one action, and use the approval")
 EXAMPLES = ('approval ask "Drop the table orders_old"', "approval use p-1a2b3c4d", "approval list")
 bus_only = always
-_DAY = 86400
 # The person must be able to read all of it in a notification.
 _action = text_of(300, one_line=True)
 
@@ -31,7 +30,7 @@ def arguments(parser: Parser) -> None:
     ask = actions.add_parser("ask", help=_("ask, then end your turn: the verdict comes as mail"))
     ask.add_argument("action", type=_action, metavar="TEXT", help=_("exactly what would be done"))
     ask.add_argument(
-        "--expires", type=parse_span, default=_DAY, metavar="SPAN", help=_("it is a no after this (1d)")
+        "--expires", type=parse_span, default=DAY, metavar="SPAN", help=_("it is a no after this (1d)")
     )
     use = actions.add_parser("use", help=_("succeeds once, and only if it was approved"))
     use.add_argument("id", metavar="ID", help=_("the approval's id"))
@@ -84,7 +83,7 @@ def _use(args: Namespace) -> None:
 
 def _list(args: Namespace) -> None:
     now = time.time()
-    listed = approvals.since(read_store(args.places), now - 7 * _DAY)
+    listed = approvals.since(read_store(args.places), now - 7 * DAY)
     rows = [
         [one.id, consent.verdict_name(consent.standing(one, now)).local(), one.asker, one.action]
         for one in listed

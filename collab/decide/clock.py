@@ -21,6 +21,7 @@ def keep(snapshot: Snapshot, teams: Teams, so_far: list[Action]) -> list[Action]
     actions: list[Action] = [AskGateway(engine) for engine in _to_ask(snapshot, so_far)]
     engines = snapshot.engines.values()
     occasion = " ".join(map(str, sorted(snapshot.engines)))
+    occasion += f" {sum(session.is_open for session in snapshot.sessions.values())}"
     if any(role.session.is_open for _team, role in teams.members()) and not any(
         e.answers_doorbell for e in engines
     ):

@@ -68,7 +68,8 @@ def _hold(
     yield from (Hold(message, obstacle.reason) for message in messages)
     if any(_is_owed(m) and (notices_count or m.sender.origin is not Origin.COLLABD) for m in messages):
         yield Linger(Phrase("mail is held"))
-        if obstacle.alert and max(0, snapshot.now - messages[0].created_at) >= obstacle.normal_seconds:
+        since = max([messages[0].created_at, *(engine.started_at for engine in snapshot.engines.values())])
+        if obstacle.alert and max(0, snapshot.now - since) >= obstacle.normal_seconds:
             yield obstacle.alert
 
 
@@ -96,6 +97,11 @@ def _to_session(
         yield from _hold(snapshot, messages, obstacle)
     elif by_hook:
         yield from _at_turn_end(snapshot, session, messages, team_key)
+    elif session.activity is Activity.WORKING and not at_once:
+        yield from _hold(
+            snapshot, messages, Obstacle(Phrase("{session} is in a turn", session=session.label))
+        )
+        yield Linger(Phrase("mail waits for the end of a turn"), soon=True)
     elif session.engine and session.engine.barred:
         yield from _hold(
             snapshot,
@@ -108,11 +114,6 @@ def _to_session(
             messages,
             Obstacle(Phrase("the gateway of {session} has not been asked yet", session=session.label)),
         )
-    elif session.activity is Activity.WORKING and not at_once:
-        yield from _hold(
-            snapshot, messages, Obstacle(Phrase("{session} is in a turn", session=session.label))
-        )
-        yield Linger(Phrase("mail waits for the end of a turn"), soon=True)
     else:
         yield from _post(session, route, team_key, messages)
 

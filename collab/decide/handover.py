@@ -3,38 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from collab.actions import Action, Chore, Linger
+from collab.actions import Action, Linger
 from collab.alerts import Alert, Level
 from collab.decide.own_mail import notice, withdraw
 from collab.decide.teams import Team, Teams
 from collab.i18n import Phrase, _
 from collab.mail import MAIN, Address, Draft, Kind, Message, State
 from collab.snapshot import Presence, Session, Snapshot
-from collab.store import handovers, messages
+from collab.teamwork.chores import Welcome
 from collab.teamwork.tasks import Dispatch
 from collab.titles import short_name
-
-if TYPE_CHECKING:
-    from collab.act import Actor
-
-
-class Welcome(Chore):
-    """The session that a dispatch asked for has come."""
-
-    dispatch: Dispatch
-    session: Session
-    brief: Draft
-
-    def describe(self) -> Phrase:
-        return Phrase("brief {session}, which was dispatched", session=self.session.label)
-
-    def perform(self, actor: Actor) -> bool:
-        with actor.db:
-            if handovers.fulfil(actor.db, self.dispatch, self.session.id):
-                messages.add_once(actor.db, self.brief, actor.clock())
-        return True
 
 
 def brief_for(snapshot: Snapshot, team: Team, session: Session, quiet: bool) -> Draft:

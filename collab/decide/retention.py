@@ -2,39 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from collab.actions import Action, Chore
-from collab.i18n import Phrase
+from collab.actions import Action
 from collab.mail import Message, State
+from collab.pruning import Prune
 from collab.snapshot import Snapshot
-from collab.store import retention
+from collab.spans import DAY
 
-if TYPE_CHECKING:
-    from collab.act import Actor
-
-_DAY = 86400
 # Mail that has not moved for this long is held, and may be for weeks.
 _MOVING_SECONDS = 60
 
 
-class Prune(Chore):
-    """One batch. It is asked for again in later passes until nothing old is left."""
-
-    days: int
-
-    def describe(self) -> Phrase:
-        return Phrase("drop finished history that is more than {days} days old", days=self.days)
-
-    def perform(self, actor: Actor) -> bool:
-        now = actor.clock()
-        retention.prune_batch(actor.db, now - self.days * _DAY, now)
-        return False
-
-
 def prune(snapshot: Snapshot) -> list[Action]:
     # abs(): a clock that was once far ahead must not put pruning off until that date.
-    due = snapshot.pruned_at is not None and abs(snapshot.now - snapshot.pruned_at) >= _DAY
+    due = snapshot.pruned_at is not None and abs(snapshot.now - snapshot.pruned_at) >= DAY
     # A config that cannot be read may ask for a longer time than the default.
     if not due or snapshot.config_unknown or any(_is_moving(snapshot, one) for one in snapshot.mail):
         return []

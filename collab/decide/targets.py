@@ -38,7 +38,7 @@ def for_want_of_a_password(reason: Phrase) -> Obstacle:
         "Mail is held: no tick can authenticate to a gateway, so hooks may not be running."
         " Run `collabd doctor`."
     )
-    return Obstacle(reason, Alert(kind="no-password", cause="", text=text), normal_seconds=60)
+    return Obstacle(reason, Alert(kind="no-password", cause="", text=text, patience=60), normal_seconds=60)
 
 
 def locate(snapshot: Snapshot, teams: Teams, to: Address) -> Session | Obstacle:

@@ -17,6 +17,7 @@ from collab.observe.schedule import load_schedule
 from collab.observe.sessions import Learnt, find_sessions
 from collab.places import Places
 from collab.snapshot import Snapshot
+from collab.spans import DAY
 from collab.store import (
     Store,
     alerts,
@@ -33,7 +34,6 @@ from collab.store import (
 from collab.store.facts import Fact
 from collab.teamwork.tasks import idle_key
 
-DAY = 86400
 # More than the longest exchange that the breaker has to see whole, among other sessions' mail.
 _TRAFFIC = 400
 

@@ -2,34 +2,27 @@
 
 from __future__ import annotations
 
-import os
 import time
 
-from collab import beacons, tickers, wake
+from collab import beacons, wake
+from collab.background import Stay
 from collab.places import Places
 from collab.store import Store, wakeups
 
 _POLL_SECONDS = 0.25
 
 
-def wait(places: Places, db: Store, session: str, seconds: float | None = None) -> bool:
-    """Return True when a tick calls, or False when the seconds are over or collabd is told to leave."""
-    started, beacon = time.time(), beacons.of_waiter(places, session)
-    lit, parent = False, os.getppid()
+def wait(places: Places, db: Store, session: str) -> bool:
+    """Return True when a tick calls, or False when told to leave."""
+    stay, beacon, lit = Stay(places, db, session), beacons.of_waiter(places, session), False
     try:
-        while seconds is None or time.time() < started + seconds:
+        while not stay.is_over():
             # A second waiter in one session stays dark. To exit at once would cost the session a turn.
             if not lit and (lit := beacon.light()):
                 wake.summon(places)
-            if wakeups.waiter_called_at(db, session) > started:
+            if wakeups.waiter_called_at(db, session) > stay.started_at:
                 return True
-            if tickers.is_retired(places, db, started) or os.getppid() != parent:
-                return False
-            time.sleep(
-                _POLL_SECONDS
-                if seconds is None
-                else max(0, min(_POLL_SECONDS, started + seconds - time.time()))
-            )
+            time.sleep(_POLL_SECONDS)
         return False
     finally:
         beacon.put_out()

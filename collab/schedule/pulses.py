@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import contextlib
-import os
-import sys
 import time
 
-from collab import beacons, tickers, wake
+from collab import beacons, wake
+from collab.background import Stay, attending
 from collab.config import Config
 from collab.errors import CollabError, Unreadable
 from collab.i18n import Phrase, _
 from collab.mail import Draft
 from collab.places import Places
-from collab.schedule.presence import attending
+from collab.spans import DAY
 from collab.store import Store, facts, messages, pulses, wakeups
 from collab.store.facts import Fact
 
 _POLL_SECONDS = 0.25
 _PARKED_SECONDS = 2.0
-_DAY = 86400
 
 
 def stop_pulses(db: Store, team_key: str, now: float) -> None:
@@ -37,7 +35,7 @@ class Pulse:
 
     def __init__(self, places: Places, db: Store, team: str, session: str | None) -> None:
         self._places, self._db, self._team, self._session = places, db, team, session
-        self._started, self._parent = time.time(), _parent()
+        self._stay = Stay(places, db, session)
         self._as_waiter = beacons.of_waiter(places, session or "")
         self._is_waiter = False
 
@@ -46,7 +44,7 @@ class Pulse:
             cleanup.callback(self._as_waiter.put_out)
             self._check_retired()
             self._admit()
-            if self._sleep_until(self._started + seconds, early=note is None):
+            if self._sleep_until(self._stay.started_at + seconds, early=note is None):
                 self._fire(note)
 
     def _admit(self) -> None:
@@ -72,7 +70,10 @@ class Pulse:
         if self._session and not self._is_waiter and not self._as_waiter.is_lit():
             self._is_waiter = self._as_waiter.light()
             wake.nudge(self._places)
-        return self._is_waiter and wakeups.waiter_called_at(self._db, self._session or "") > self._started
+        return (
+            self._is_waiter
+            and wakeups.waiter_called_at(self._db, self._session or "") > self._stay.started_at
+        )
 
     def _fire(self, note: Draft | None) -> None:
         with self._db:
@@ -95,7 +96,7 @@ class Pulse:
         from collab.snapshot import Snapshot
 
         now = time.time()
-        since = max(now - _DAY, facts.get(self._db, Fact.RELEASED_AT))
+        since = max(now - DAY, facts.get(self._db, Fact.RELEASED_AT))
         snapshot = Snapshot(now=now, spent=wakeups.spent_since(self._db, since))
         with contextlib.suppress(Unreadable):
             snapshot.config = Config.load()
@@ -103,13 +104,8 @@ class Pulse:
         return obstacle.reason if obstacle else None
 
     def _check_retired(self) -> None:
-        if tickers.is_retired(self._places, self._db, self._started) or _parent() != self._parent:
+        if self._stay.is_over():
             raise _ended(Phrase("collabd was paused or replaced"))
-
-
-def _parent() -> int:
-    # On Windows the number stays the same when the parent has gone.
-    return 0 if sys.platform == "win32" else os.getppid()
 
 
 def _finished() -> Phrase:

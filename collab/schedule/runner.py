@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator
 
 from collab import tickers
+from collab.background import attending
 from collab.errors import Unreadable
 from collab.host.children import NO_CONSOLE, outside_any_session
 from collab.i18n import Phrase, _
@@ -19,7 +20,6 @@ from collab.places import Places
 from collab.schedule import grants, logs, outcomes
 from collab.schedule.execution import Ending, execute, shown
 from collab.schedule.grants import Command, Grant
-from collab.schedule.presence import attending
 from collab.schedule.sights import Sight
 from collab.schedule.state import Job, Run, RunState
 from collab.setup.layout import Layout

@@ -19,6 +19,8 @@ _START = """\
 # Written by `collabd install`.
 import gc, os, sys
 
+# Imports make many objects and no garbage.
+gc.set_threshold(20_000)
 sys.path += {folders!a}
 os.environ["COLLABD_HOME"] = {home!a}
 os.environ["COLLABD_DATA_DIR"] = {data!a}
@@ -31,9 +33,8 @@ try:
 except Exception:
     sys.excepthook(*sys.exc_info())
     code = 1
-# Spares the collector a last walk over every module.
-gc.freeze()
-sys.exit(0 if sys.argv[1:3] == ["--tick", "--hook"] else code)
+# Every commit is on disk and every print is flushed, so there is nothing to gain by taking modules apart.
+os._exit(0 if sys.argv[1:3] == ["--tick", "--hook"] else code)
 """
 
 _HOOK = """\
