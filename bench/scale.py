@@ -15,6 +15,7 @@ from collab import beacons, outbox
 from collab.mail import SCRIPT, Address, Draft
 from collab.stage import until
 from collab.tick import Tick
+from tests.fakehost import FakeEngine
 
 OTHERS = (
     ["inbox"],
@@ -100,8 +101,10 @@ def week(root, rounds):
                 if minute % 24 < 5:
                     outbox.accept(desk.db, Draft(to, "report " * 40, SCRIPT), time.time())
                 tick.run_to_end()
-            desk.main.engine.posts.clear()
-            desk.main.engine.requests.clear()
+            # The fake gateways are in this process too, and keep what they were sent.
+            for engine in FakeEngine.running:
+                engine.posts.clear()
+                engine.requests.clear()
             gc.collect()
             log = os.path.getsize(desk.places.log) if os.path.exists(desk.places.log) else 0
             days.append((me.memory_info().rss / 1e6, me.num_fds(), log))

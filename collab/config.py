@@ -59,7 +59,7 @@ class Config(Section, frozen=True):
     def load(cls) -> Self:
         text = read_text(path())
         try:
-            return msgspec.toml.decode(text, type=cls) if text else cls()
+            return msgspec.toml.decode(text, type=cls, strict=False) if text else cls()
         except msgspec.DecodeError as error:
             raise Unreadable(
                 Phrase("{file} cannot be read: {error}", file=path(), error=str(error))

@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Literal
+from typing import Annotated, Any
 
 import msgspec
 
@@ -28,7 +28,7 @@ class _Team(msgspec.Struct):
 
 class _File(msgspec.Struct):
     teams: dict[str, _Team]
-    version: Literal[1] = 1
+    version: Annotated[int, msgspec.Meta(ge=1, le=1)] = 1
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -114,7 +114,7 @@ def _document(places: Places) -> dict[str, Any]:
 
 def _checked(places: Places, document: object) -> _File:
     try:
-        return msgspec.convert(document, _File)
+        return msgspec.convert(document, _File, strict=False)
     except msgspec.ValidationError as error:
         raise _fault(places, str(error)) from None
 
