@@ -16,8 +16,9 @@ from collab.store.facts import Fact
 _MAX_GLANCE_BYTES = 1024 * 1024
 
 
-def on_event(places: Places, db: Store, hook: Hook) -> None:
-    born_at, engine = time.time(), processes.engine_above(direct_child=True)
+def on_event(places: Places, db: Store, hook: Hook, engine: int | None) -> None:
+    """`engine` is given where the hook's shell has left us behind, so that it is no longer our parent."""
+    born_at, engine = time.time(), engine or processes.engine_above(direct_child=True)
     signals.record(db, hook, engine, born_at)
     if wake.is_paused(places) or _nothing_to_do(places, db, hook):
         return

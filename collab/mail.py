@@ -43,6 +43,10 @@ ACTED_ON = (State.HANDLED, State.ANSWERED)
 
 
 def state_name(state: State) -> str:
+    return state_phrase(state).local()
+
+
+def state_phrase(state: State) -> Phrase:
     return {
         State.QUEUED: Phrase("queued"),
         State.POSTED: Phrase("posted"),
@@ -51,7 +55,7 @@ def state_name(state: State) -> str:
         State.HANDLED: Phrase("handled"),
         State.ANSWERED: Phrase("answered"),
         State.DEAD: Phrase("dead"),
-    }[state].local()
+    }[state]
 
 
 class Kind(StrEnum):

@@ -69,7 +69,7 @@ def obstacle(caller: Caller, message: Message) -> Phrase | None:
     if wake.is_paused(places):
         return Phrase("collabd is paused")
     if seat and seat.pid and processes.may_exist(seat.pid):
-        return first.reason if first else None
+        return first.reason if first and not first.quiet else None
     if first and first.reason and not first.quiet and not (seat and seat.pid):
         return first.reason
     from collab.decide.targets import Obstacle, locate

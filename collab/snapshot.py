@@ -65,9 +65,11 @@ class Session(Struct, kw_only=True):
     asking: str = ""
     asking_at: float = 0
     prompted_at: float = 0
+    stopped_at: float = 0
     background: int = 0
     wedged: bool = False
     has_waiter: bool = False
+    waiter_started_at: float = 0
     waiter_called_at: float = 0
     files: list[WatchedFile] = []
 

@@ -15,6 +15,12 @@ def thank(world, one, other, rounds):
 @pytest.mark.parametrize("release", ["resume", "the user types"])
 def test_an_endless_exchange_of_thanks_is_held(world, release):
     main, worker = world.session("[主控]"), world.session("[协作]-后端")
+    for one in (main, worker):
+        one.engine.on_reply = lambda text, one=one: (
+            one.user(text),
+            one.calls("collabd send x thanks"),
+            one.says(),
+        )[0]
     held = thank(world, main, worker, 20)
     assert len(main.posts) + len(worker.posts) == 16
     world.passes(86400 * 2)
@@ -30,7 +36,11 @@ def test_an_endless_exchange_of_thanks_is_held(world, release):
 
 def test_two_sessions_that_work_between_messages_are_never_held(world):
     main, worker = world.session("[主控]"), world.session("[协作]-后端")
-    worker.engine.on_reply = lambda text: (worker.user(text), worker.calls("make test"), worker.says())[0]
+    worker.engine.on_reply = lambda text: (
+        worker.user(text),
+        worker.calls("pytest collabd_client.py"),
+        worker.says(),
+    )[0]
     assert thank(world, main, worker, 20) is None
 
 

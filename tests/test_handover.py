@@ -141,3 +141,49 @@ def test_a_member_with_open_work_and_no_gateway_is_reminded_once_to_wait(world):
     worker.turn(text)
     world.tick()
     assert world.answer("Stop", worker) is None
+
+
+def test_a_worker_titled_by_hand_succeeds_a_dispatched_one(world):
+    main = world.session("[主控]-[商城]-计划")
+    dispatched = world.session(world.ask("dispatch", "测试", session=main)["title"])
+    world.ask("join", "测试", session=dispatched)
+    world.ask("task", "add", "Test the cart", "--owner", "测试", session=main)
+    world.tick()
+    dispatched.close()
+
+    by_hand = world.session("[协作]-[商城]-测试")
+    assert world.deliver("测试", "hi")["session"] == by_hand.id and by_hand.copies("t1 is ready") == 1
+    assert [role["role"] for role in world.ask("status")["teams"][0]["roles"]] == ["main", "测试"]
+    world.ask("task", "take", "t1", session=by_hand)
+
+
+def test_rewording_a_workers_title_keeps_its_role(world):
+    main, worker = world.session("[主控]"), world.session("[协作]-[商城]-前端")
+    world.ask("task", "add", "Cart page", "--owner", "前端")
+    world.tick()
+    worker.rename("[协作]-[商城]-前端 v2")
+    world.tick()
+    world.ask("task", "take", "t1", session=worker)
+    assert main.posts == []
+
+
+def test_a_cleared_session_that_joins_again_has_its_role_back(world):
+    old = world.session("[协作]-后端")
+    world.hook("SessionStart", old)
+    new = world.session(open=False)
+    new.engine = old.engine
+    world.hook("SessionStart", new, source="clear")
+    old.close()
+    world.hook("SessionStart", old.open(), source="resume")
+    world.ask("join", "后端", session=old)
+    assert world.deliver("后端", "hi")["session"] == old.id
+
+
+def test_an_owner_that_nothing_can_wake_counts_as_gone(world):
+    main, _worker = world.session("[主控]"), world.session("[协作]-后端", gateway=False)
+    world.ask("task", "add", "Cart API", "--owner", "后端")
+    world.tick()
+    assert main.posts == []
+    world.passes(61)
+    world.tick()
+    assert main.copies("t1 (Cart API) has no one") == 1

@@ -134,3 +134,26 @@ def test_a_brief_stays_short_with_fifty_tasks_open(world, team, monkeypatch, lan
     brief = world.answer("SessionStart", main, source="compact")["hookSpecificOutput"]["additionalContext"]
     assert "(50)" in brief and "collabd brief" in brief and tokens(brief) < 600
     assert "t50" in json.dumps(world.ask("brief", session=main))
+
+
+def test_an_answer_to_the_users_next_prompt_is_no_provisional_answer(world, team):
+    main, worker = team
+    worker.engine.on_reply = lambda text: (worker.user(text), worker.fails("Interrupted by user"))[0]
+    world.ask("ask", "后端", "May I drop the table?", session=main)
+    world.tick()
+    worker.turn("Can I have lunch?", "Yes, go ahead.")
+    world.tick()
+    assert main.posts == []
+
+
+def test_a_retried_question_keeps_its_deadline_and_can_be_answered_provisionally(world, team):
+    main, worker = team
+    worker.engine.on_reply = lambda text: (worker.user(text), worker.fails())[0]
+    question = world.ask("ask", "后端", "Port?", "--deadline", "10m", session=main)["id"]
+    world.tick()
+    answers_with(worker, "8080")
+    world.ask("retry", question)
+    world.tick()
+    world.passes(601)
+    world.tick()
+    assert main.copies("\n8080\n") == main.copies("has not answered") == 1

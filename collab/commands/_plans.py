@@ -12,7 +12,7 @@ from collab.commands._output import report
 from collab.commands._teams import describe_main, session_data, session_lines, team_data
 from collab.decide.plan import Plan
 from collab.i18n import Phrase, _
-from collab.mail import MAIN
+from collab.mail import MAIN, state_phrase
 from collab.store import open_store, read_store
 from collab.view import look
 
@@ -83,7 +83,7 @@ def _tell(action: do.Action) -> Iterator[Told]:
                 Phrase("hold {id}: {reason}", id=message.id, reason=reason),
             )
         case do.Move(message, state, reason):
-            text = Phrase("mark {id} as {state}", id=message.id, state=str(state))
+            text = Phrase("mark {id} as {state}", id=message.id, state=state_phrase(state))
             yield {"action": "mark", "message": message.id, "state": state, "reason": reason}, text
         case do.Enqueue(draft):
             to = draft.to.role or draft.to.session or ""

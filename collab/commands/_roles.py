@@ -11,7 +11,7 @@ from collab.errors import CollabError
 from collab.i18n import _
 from collab.mail import FORMER_MAIN, MAIN
 from collab.snapshot import Presence, Session
-from collab.store import claims, handovers
+from collab.store import claims, handovers, signals
 from collab.titles import EVERYONE, same_role
 
 _MAX_NAME_CHARS = 60
@@ -43,6 +43,7 @@ def assign(args: Namespace, caller: Caller, session: Session) -> tuple[dict[str,
         for other in [key for key, holder in roles.items() if holder == session.id and key != MAIN]:
             del roles[other]
         roles[name] = session.id
+        signals.disinherit(caller.db, session.id)
         for dispatch in plan.snapshot.dispatches:
             if session.id == caller.session and dispatch.team == team.key and same_role(dispatch.role, name):
                 handovers.fulfil(caller.db, dispatch, session.id)

@@ -78,7 +78,7 @@ def _title_and_role(team: Team, role: str) -> tuple[str, str]:
     mark = mark_of(title)
     if not mark or short_name(mark.role) != short_name(role) or label(role) != role:
         raise CollabError(_("{name} cannot be the name of a role.", name=repr(role)))
-    return title, mark.role
+    return title, team.role_key(mark.role)
 
 
 def _print_automation(args: Namespace, team: Team, dispatch: Dispatch, title: str) -> None:

@@ -31,13 +31,13 @@ def run(args: Namespace) -> None:
                 _("{id} is {state}, and needs no retry.", id=old.id, state=state_name(old.state))
             )
         # Under a new id, since the old one may be in a transcript already.
-        new = outbox.accept(db, _copy(db, old), now)
+        new = outbox.accept(db, _copy(db, old, now), now)
         messages.update(db, old, now, State.DEAD, Phrase("it was sent anew as {id}", id=new), open=False)
     wake.summon(args.places)
     report(args, {"id": new, "state": State.QUEUED}, _("{old} is queued anew as {new}.", old=old.id, new=new))
 
 
-def _copy(db: Store, old: Message) -> Draft:
+def _copy(db: Store, old: Message, now: float) -> Draft:
     body = messages.body(db, old)
     return Draft(
         old.to,
@@ -46,6 +46,7 @@ def _copy(db: Store, old: Message) -> Draft:
         kind=old.kind,
         urgent=old.urgent,
         acp=old.acp,
+        due_at=old.due_at and now + old.due_at - old.created_at,
         thread=old.thread,
         reply_to=old.reply_to,
     )

@@ -17,6 +17,7 @@ def arguments(parser: Parser) -> None:
         "--dry-run", action="store_true", help=_("say what would be done and why, and change nothing")
     )
     parser.add_argument("--hook", type=Event, help=SUPPRESS)
+    parser.add_argument("--engine", type=int, help=SUPPRESS)
     parser.add_argument("--answer", action="store_true", help=SUPPRESS)
 
 
@@ -45,7 +46,7 @@ def _as_hook(args: Namespace) -> None:
         else:
             from collab.hook import on_event
 
-            on_event(args.places, db, hook)
+            on_event(args.places, db, hook, args.engine)
     except Exception:
         from collab import journal
 

@@ -19,7 +19,8 @@ _MAX_BATCH_CHARS = 32_000
 _MAX_BATCH_MESSAGES = 50
 _REFUSALS_BEFORE_ALERT = 3
 # Time for a Stop hook that is on its way, or for a waiter to start.
-_UNREACHABLE_PATIENCE_SECONDS = 60
+UNREACHABLE_SECONDS = 60
+_STOP_HOOK_SECONDS = 5
 
 
 def deliver(snapshot: Snapshot, teams: Teams, mail: list[Message]) -> Iterator[Action]:
@@ -156,9 +157,14 @@ def _at_turn_end(
     if snapshot.stopping == session.id:
         yield from _post(session, Route.TURN_END, team, messages)
         return
-    just_called = snapshot.now - session.waiter_called_at < _UNREACHABLE_PATIENCE_SECONDS
+    just_called = snapshot.now - session.waiter_called_at < UNREACHABLE_SECONDS
     if session.activity is Activity.IDLE and session.has_waiter and any(map(_is_owed, messages)):
-        yield CallWaiter(session)
+        ended = max(session.stopped_at, session.written_at)
+        if messages[0].created_at < ended > snapshot.now - _STOP_HOOK_SECONDS:
+            # The Stop hook is about to take it, and the waiter's exit would then start an empty turn.
+            yield Linger(Phrase("mail waits for the end of a turn"), soon=True)
+        else:
+            yield CallWaiter(session)
     if session.activity is Activity.WORKING or session.has_waiter or just_called:
         yield from _hold(
             snapshot,
@@ -172,7 +178,7 @@ def _at_turn_end(
         yield from _hold(
             snapshot,
             messages,
-            blocked("unreachable", reason, team, session.id, patience=_UNREACHABLE_PATIENCE_SECONDS),
+            blocked("unreachable", reason, team, session.id, patience=UNREACHABLE_SECONDS),
         )
 
 

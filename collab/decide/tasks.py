@@ -7,11 +7,12 @@ from collections.abc import Iterator
 
 from collab.actions import Action, Linger
 from collab.alerts import Alert
+from collab.decide.delivery import UNREACHABLE_SECONDS, route_to
 from collab.decide.own_mail import notice
 from collab.decide.teams import Team, Teams
 from collab.host.reading import Tail
 from collab.i18n import Phrase, _
-from collab.mail import MAIN, Address, State
+from collab.mail import MAIN, Address, Route, State
 from collab.snapshot import Activity, Presence, Session, Snapshot
 from collab.teamwork.tasks import Task, TaskState, idle_key
 from collab.titles import same_role, short_name
@@ -80,7 +81,8 @@ def _prompt_owner(snapshot: Snapshot, team: Team, task: Task, owner: str) -> Ite
     if task.is_ready:
         how = _("Run `collabd task take {id}`, and end with `collabd task done {id} EVIDENCE`.", id=task.id)
         heading = _("{id} is ready for you: {title}", id=task.id, title=task.title)
-        yield notice(to, "\n".join(filter(None, (heading, task.detail, task.remark, how))), key, snapshot.now)
+        body = "\n".join(filter(None, (heading, task.detail, task.remark, how)))
+        yield notice(to, body, f"{key} {session.id}", snapshot.now)
     elif session.engine and _was_cut_off(task, session):
         body = _(
             "{id} ({title}) is yours and was interrupted. Go on with it;"
@@ -93,9 +95,9 @@ def _prompt_owner(snapshot: Snapshot, team: Team, task: Task, owner: str) -> Ite
         d.team == team.key and same_role(d.role, owner) and d.is_pending(snapshot.now)
         for d in snapshot.dispatches
     )
-    if session.presence is Presence.CLOSED and owner != MAIN and not coming and not snapshot.uncertain:
+    if _is_gone(snapshot, session) and owner != MAIN and not coming and not snapshot.uncertain:
         body = _(
-            "{id} ({title}) has no one: {owner} is not open. Run `collabd dispatch {owner}`,"
+            "{id} ({title}) has no one: {owner} cannot be woken. Run `collabd dispatch {owner}`,"
             " or `collabd task assign {id} ROLE`.",
             id=task.id,
             title=task.title,
@@ -109,6 +111,14 @@ def _prompt_owner(snapshot: Snapshot, team: Team, task: Task, owner: str) -> Ite
             snapshot.now,
             not_before=snapshot.now + wait,
         )
+
+
+def _is_gone(snapshot: Snapshot, session: Session) -> bool:
+    """The resident host does not say when a session is closed. One that nothing can wake is as gone."""
+    asleep = session.activity is Activity.IDLE and not session.background
+    since = max(session.written_at, session.waiter_called_at)
+    stranded = asleep and session.is_open and route_to(snapshot, session) is Route.TURN_END
+    return session.presence is Presence.CLOSED or (stranded and snapshot.now - since > UNREACHABLE_SECONDS)
 
 
 def _was_cut_off(task: Task, session: Session) -> bool:

@@ -60,6 +60,11 @@ class Team(Struct):
     def registered(self) -> dict[str, str]:
         return self.entry.roles if self.entry else {}
 
+    def role_key(self, claimed: str) -> str:
+        """A topic that only names the team does not tell its workers apart."""
+        topic, _slash, name = claimed.rpartition("/")
+        return name if topic in (fold(self.name), self.topic) else claimed
+
     def role(self, key: str) -> Role | None:
         """The holder of a role, which may have gained or lost its topic since the mail was sent."""
         if key in self.roles:
@@ -171,7 +176,8 @@ def _claims_main(session: Session) -> bool:
 def _fill_roles(team: Team, snapshot: Snapshot) -> None:
     """Title before registry before workspace."""
     claims = sorted((s.claim.at, s.created_at, s.id, s.claim.role) for s in team.sessions if s.claim)
-    for _at, _created, session_id, key in claims:
+    for _at, _created, session_id, claimed in claims:
+        key = team.role_key(claimed)
         if key != MAIN and "/" in key:
             # `[协作]-[商城]-后端` succeeds `[协作]-后端`.
             team.roles.pop(short_name(key), None)
@@ -182,9 +188,8 @@ def _fill_roles(team: Team, snapshot: Snapshot) -> None:
         session = _after_clears(snapshot, session_id)
         titled_otherwise = key == MAIN and session.claim is not None
         is_main = team.main is not None and team.main.session is session
-        if not (
-            team.role(key) or session.gone or titled_otherwise or (is_main and key.startswith(FORMER_MAIN))
-        ):
+        taken = any(same_role(key, other) for other in team.roles)
+        if not (taken or session.gone or titled_otherwise or (is_main and key.startswith(FORMER_MAIN))):
             team.roles[key] = Role(key, key, session, Source.REGISTRY)
     never_had_one = not (team.main or MAIN in team.registered or team.key in snapshot.successions)
     if never_had_one and len(only := candidates(team, snapshot)) == 1 and not snapshot.uncertain:

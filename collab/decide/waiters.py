@@ -27,7 +27,7 @@ def remind(snapshot: Snapshot, teams: Teams) -> Iterator[Action]:
                 " then end your turn."
             )
             # Once for each waiter that has ended.
-            key = f"while waiterless {session.id} {session.engine.pid} {session.waiter_called_at}"
+            key = f"while waiterless {session.id} {session.engine.pid} {session.waiter_started_at}"
             yield notice(Address(team.key, None, session.id), body, key, snapshot.now, kind=Kind.REMINDER)
 
 

@@ -71,7 +71,11 @@ def _read_stdin(chunks: list[bytes]) -> None:
 
 def start_answer(watch: str, context: str) -> object:
     extra = {"additionalContext": context} if context else {}
-    return {"hookSpecificOutput": {"hookEventName": Event.SESSION_START, "watchPaths": [watch], **extra}}
+    # Without suppressOutput, engines before 2.192 show the model this very JSON.
+    return {
+        "suppressOutput": True,
+        "hookSpecificOutput": {"hookEventName": Event.SESSION_START, "watchPaths": [watch], **extra},
+    }
 
 
 def continue_answer(text: str) -> object:

@@ -13,6 +13,7 @@ from collab.host.records import NOT_PROMPTS, Record
 from collab.mail import MARKER, QUESTION_MARKER
 
 _MARKER, _QUESTION = re.compile(MARKER), re.compile(QUESTION_MARKER)
+_OUR_CALL = re.compile(r""""command"\s*:\s*"\s*(?:'[^']*/|[^\s"]*/)?collabd'?[\s"]""")
 # Mail in flight is far less than this. The cap bounds a first reading of a very old transcript.
 _MAX_RECEIPTS = 2000
 _MAX_CLOSING_CHARS = 20_000
@@ -88,7 +89,7 @@ class Reading(msgspec.Struct, omit_defaults=True):
             (self._prompt if record.role == "user" else self._answer)(record)
         elif record.type in ("function_call", "function_call_result", "reasoning"):
             self._move(Tail.RUNNING, record)
-            if record.type == "function_call" and "collabd" not in str(record.arguments)[:300]:
+            if record.type == "function_call" and not _OUR_CALL.search(str(record.arguments)[:1000]):
                 self.worked_at = record.at
 
     def _retitle(self, title: str, at: float) -> None:
@@ -105,12 +106,17 @@ class Reading(msgspec.Struct, omit_defaults=True):
 
     def _prompt(self, record: Record) -> None:
         ids = _MARKER.findall(record.text)
+        asked = _QUESTION.findall(record.text)
         if not record.provider.skip_run:
+            by_user = not ids and not record.provider.is_meta
+            # What is said from here on answers something else.
+            if by_user or self.tail is Tail.CANCELLED or (asked and self.tail is Tail.FAILED):
+                self._close_questions("")
             self._move(Tail.RUNNING, record)
             self.prompted_at = record.at
-            if not ids and not record.provider.is_meta:
+            if by_user:
                 self.worked_at = record.at
-        self.questions += _QUESTION.findall(record.text)
+        self.questions += asked
         for message_id in ids:
             if message_id not in self.receipts or self.receipts[message_id].stage is Stage.UNCLEAR:
                 self._file(message_id, Receipt(Stage.SEEN, lineage=[record.id or ""]))
@@ -125,11 +131,11 @@ class Reading(msgspec.Struct, omit_defaults=True):
             # Without usage, a tool call follows.
             self._move(Tail.RESTING if record.provider.usage else Tail.RUNNING, record)
             if self.tail is Tail.RESTING:
-                self._end_turn(record)
+                self._close_questions(record.text)
 
-    def _end_turn(self, record: Record) -> None:
+    def _close_questions(self, last_words: str) -> None:
         closing = (
-            without_password(record.text[-_MAX_CLOSING_CHARS:]).strip() if len(self.questions) == 1 else ""
+            without_password(last_words[-_MAX_CLOSING_CHARS:]).strip() if len(self.questions) == 1 else ""
         )
         for receipt in filter(None, map(self.receipts.get, self.questions)):
             receipt.closing = closing

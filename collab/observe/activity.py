@@ -25,8 +25,9 @@ def note_activity(session: Session, said: Signals | None, places: Places, db: St
         return
     reading = session.reading
     session.has_waiter = beacons.of_waiter(places, session.id).is_lit()
-    session.waiter_called_at = wakeups.waiter_called_at(db, session.id)
+    session.waiter_started_at, session.waiter_called_at = wakeups.waiter_times(db, session.id)
     if said and said.pid == session.engine.pid:
+        session.stopped_at = said.stopped_at
         session.prompted_at = said.prompted_at if said.prompted_at > said.stopped_at else 0
         session.background = said.background if said.stopped_at > session.engine.started_at else 0
     # The tail alone is not enough: after a crash or a rejected prompt it looks busy for good.

@@ -13,6 +13,9 @@ def date_claim(session: Session, known: Claim | None, looked_at: float) -> Claim
     mark = mark_of(session.title)
     if not mark:
         return known and Claim("", known.at)
+    if known and known.role and mark.role.startswith(tuple(known.role + gap for gap in " ([【")):
+        # `前端` reworded to `前端 v2` is the same worker, and keeps its tasks and mail.
+        return known
     recorded = mark_of(session.reading.title)
     at = session.reading.marked_at if recorded and recorded.role == mark.role else 0
     if known and known.role == mark.role:

@@ -19,6 +19,7 @@ def wait(places: Places, db: Store, session: str) -> bool:
         while not stay.is_over():
             # A second waiter in one session stays dark. To exit at once would cost the session a turn.
             if not lit and (lit := beacon.light()):
+                wakeups.start_waiter(db, session, stay.started_at)
                 wake.summon(places)
             if wakeups.waiter_called_at(db, session) > stay.started_at:
                 return True

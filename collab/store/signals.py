@@ -92,6 +92,11 @@ def current(db: Store) -> dict[str, Signals]:
     return {row[0]: Signals(*row) for row in rows}
 
 
+def disinherit(db: Store, session: str) -> None:
+    """The session is in use again, so its roles no longer pass to the one that `/clear` made of it."""
+    db.execute("UPDATE signals SET heir = NULL WHERE session = ?", (session,))
+
+
 def disown(db: Store, session: str) -> None:
     db.execute("UPDATE signals SET pid = NULL WHERE session = ?", (session,))
 

@@ -43,10 +43,23 @@ def spent_since(db: Store, since: float) -> dict[str, Spent]:
     return {team: Spent(total, by_timers) for team, total, by_timers in rows}
 
 
+def start_waiter(db: Store, session: str, now: float) -> None:
+    db.execute(
+        "INSERT INTO waiters VALUES (?1, ?2, 0) ON CONFLICT DO UPDATE SET started_at = ?2", (session, now)
+    )
+
+
 def call_waiter(db: Store, session: str, now: float) -> None:
-    db.execute("INSERT OR REPLACE INTO waiters VALUES (?, ?)", (session, now))
+    db.execute(
+        "INSERT INTO waiters VALUES (?1, 0, ?2) ON CONFLICT DO UPDATE SET called_at = ?2", (session, now)
+    )
+
+
+def waiter_times(db: Store, session: str) -> tuple[float, float]:
+    """When the session's latest waiter started, and when one was last called."""
+    row = db.execute("SELECT started_at, called_at FROM waiters WHERE session = ?", (session,)).fetchone()
+    return (row[0], row[1]) if row else (0, 0)
 
 
 def waiter_called_at(db: Store, session: str) -> float:
-    row = db.execute("SELECT called_at FROM waiters WHERE session = ?", (session,)).fetchone()
-    return float(row[0]) if row else 0.0
+    return waiter_times(db, session)[1]

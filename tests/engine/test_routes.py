@@ -1,8 +1,11 @@
 """One contract for every route, on every real engine that has it."""
 
+import json
+import re
+
 import pytest
 
-from collab.stage import ENGINES, Bash, Fail, Hold, until
+from collab.stage import ENGINES, Bash, Fail, Hold, Say, until
 
 CONFIG = {
     "gateway": "",
@@ -107,3 +110,45 @@ def test_an_idle_session_with_no_route_is_reported_and_pause_ends_its_waiter(sta
     turns = len(main.requests)
     crew.ask("pause")
     until(lambda: len(main.requests) > turns and not crew.processes())
+
+
+@pytest.mark.parametrize("stage", ["2.114.1", "resident"], indirect=True)
+def test_mail_that_a_stop_hands_over_leaves_the_waiter_running(stage, crew):
+    main = Target(stage, crew, "turn-end")
+    main.window.will(Bash("collabd wait", background=True))
+    main.window.prompt("stand by")
+    until(lambda: crew.session(main.window.id)["route"] == "waiter")
+    [sent] = main.receives("alpha")
+    crew.reaches(sent, "handled")
+    until(lambda: not crew.ask("status")["clock"])
+    assert crew.session(main.window.id)["route"] == "waiter"
+    assert not any("<task-notification>" in request.text for request in main.window.requests)
+
+
+@pytest.mark.parametrize("stage", ["resident"], indirect=True)
+def test_a_member_is_reminded_to_wait_again_after_a_pause(stage, crew):
+    main = stage.open("[主控]")
+    stage.model.script = lambda call: (
+        Bash("collabd wait", background=True) if "Nothing can wake" in call.news else Say()
+    )
+    main.prompt("hello")
+    crew.ask("task", "add", "Open work")
+    flagged = stage.home / "collab" / "turn-end"
+    for _ in range(2):
+        until(lambda: flagged.exists() and main.id in flagged.read_text())
+        until(lambda: crew.session(main.id)["state"] == "idle")
+        main.prompt("go on")
+        until(lambda: crew.session(main.id)["route"] == "waiter")
+        calls = len(main.requests)
+        crew.ask("pause")
+        until(lambda calls=calls: len(main.requests) > calls)
+        crew.ask("resume")
+
+
+@pytest.mark.parametrize("stage", ENGINES, indirect=True)
+def test_a_session_in_no_team_gets_nothing_added_to_its_context(stage, crew):
+    window = stage.open()
+    for text in ("one", "two"):
+        window.prompt(text)
+    assert not re.search("asyncTimeout|watchPaths|collabd: ", json.dumps(window.requests[-1].messages))
+    until(lambda: crew.session(window.id).get("presence") == "open")

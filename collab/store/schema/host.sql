@@ -60,6 +60,7 @@ CREATE TABLE tickers (
 );
 
 CREATE TABLE waiters (
-    session   TEXT PRIMARY KEY,
-    called_at REAL NOT NULL
+    session    TEXT PRIMARY KEY,
+    started_at REAL NOT NULL DEFAULT 0,
+    called_at  REAL NOT NULL DEFAULT 0
 );
