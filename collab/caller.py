@@ -7,6 +7,7 @@ import os
 
 from collab.folders import folder_key
 from collab.host.environment import own_session
+from collab.host.subagents import parent_session
 from collab.mail import MAIN, SCRIPT, Address, Sender, member_sender
 from collab.places import Places
 from collab.store import Store, roster
@@ -24,6 +25,8 @@ class Caller:
 
     def __init__(self, places: Places, db: Store, team: str | None = None, also: str | None = None) -> None:
         self.places, self.db, self.session = places, db, own_session()
+        if self.session and not roster.knows(db, self.session):
+            self.session = parent_session() or self.session
         self._named_team = team
         self._also = [fold(one) for one in (self.session, also) if one]
         self._roster = roster.load(db)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from collab.rest import Rest
     from collab.tick import Tick
 
-_STANDBY_SECONDS = 0.2
+_STANDBY_SECONDS = 0.5
 # A tick that does not linger holds the lock for less than this.
 _LOCK_SECONDS = 5
 # The host ends an async hook after 23 days.

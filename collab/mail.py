@@ -39,6 +39,7 @@ TRANSITIONS = {
     State.ANSWERED: set(),
     State.DEAD: {State.SEEN},
 }
+IN_DOUBT = Phrase("the gateway gave no clear answer; the transcript will tell")
 ACTED_ON = (State.HANDLED, State.ANSWERED)
 
 
@@ -180,6 +181,8 @@ class Message:
     losses: int
     refusals: int
     nudges: int
+    # A hook refused a batch that it was in, so it goes by itself.
+    alone: bool
     open: bool
 
     def __init__(self, **fields: object) -> None:

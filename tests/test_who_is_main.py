@@ -218,7 +218,15 @@ def test_names_are_matched_loosely_but_never_guessed(world):
     ambiguous = world.run("send", "测试", "hi")
     assert ambiguous.code == 1 and "商城/测试" in ambiguous.err and "博客/测试" in ambiguous.err
     assert world.stored() == 0
-    for name, session in [("Main", main), ("主控", main), ("ａｐｉ", api), (api.id, api), (api.id[-8:], api)]:
+    for name, session in [
+        ("Main", main),
+        ("主控", main),
+        ("[主控]", main),
+        ("@后端api", api),
+        ("ａｐｉ", api),
+        (api.id, api),
+        (api.id[-8:], api),
+    ]:
         assert world.deliver(name, "hi")["session"] == session.id
 
 

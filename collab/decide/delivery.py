@@ -187,7 +187,7 @@ def _post(session: Session, route: Route, team: str, messages: list[Message]) ->
     room = _MAX_BATCH_CHARS
     for message in sorted(messages, key=lambda message: message.kind is not Kind.BRIEF)[:_MAX_BATCH_MESSAGES]:
         room -= min(message.length, MAX_BODY_CHARS)
-        if room < 0:
+        if room < 0 or (batch and (message.alone or batch[0].alone)):
             break
         batch.append(message)
     yield Post(session, route, team, batch)

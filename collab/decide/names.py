@@ -98,8 +98,8 @@ def session_address(plan: Plan, session: Session) -> Address:
 
 def find_role(plan: Plan, team: Team, typed: str) -> str:
     """The key of the role with that name, or of the one whose holder's title contains it."""
-    wanted = role_name(typed)
-    if wanted == MAIN:
+    wanted = role_name(fold(typed).removeprefix("@"))
+    if role_name(wanted.strip("[]【】")) == MAIN:
         return MAIN
     if plan.snapshot.roles_unknown:
         raise CollabError(plan.snapshot.roles_unknown.local())

@@ -8,7 +8,7 @@ from collab.actions import Action, Hold, Linger, Move
 from collab.host.engines import Gateway
 from collab.host.reading import Receipt, Stage
 from collab.i18n import Phrase
-from collab.mail import Message, Route, State
+from collab.mail import IN_DOUBT, Message, Route, State
 from collab.processes import same_process
 from collab.snapshot import Activity, Session, Snapshot
 
@@ -64,6 +64,8 @@ def _missing(snapshot: Snapshot, message: Message, session: Session) -> Iterator
     overdue = session.activity is Activity.IDLE and snapshot.now - message.changed_at >= 2 * NO_TURN_SECONDS
     if not same_process(snapshot.process_starts.get(message.pid or 0), message.changed_at):
         yield _lose(message, Phrase("its engine ended before the text reached the transcript"))
+    elif message.reason == IN_DOUBT and 0 < session.reading.blocked_at - message.changed_at < _RESEND_SECONDS:
+        yield _blocked(snapshot, message, session)
     elif not (quiet or overdue):
         return
     elif not message.not_before:
@@ -77,6 +79,17 @@ def _missing(snapshot: Snapshot, message: Message, session: Session) -> Iterator
         and _engine_is_sound(snapshot, message)
     ):
         yield _lose(message, Phrase("the session stayed idle, and the text never reached its transcript"))
+
+
+def _blocked(snapshot: Snapshot, message: Message, session: Session) -> Move:
+    """One message that a hook will always refuse must not take the rest of its batch with it."""
+    why = Phrase("a hook of that session refused it: {error}", error=session.reading.blocked_by)
+    batch = [m for m in snapshot.mail if (m.session, m.changed_at) == (message.session, message.changed_at)]
+    return (
+        Move(message, State.DEAD, why)
+        if len(batch) == 1
+        else Move(message, State.QUEUED, why, {"alone": True})
+    )
 
 
 def _engine_is_sound(snapshot: Snapshot, message: Message) -> bool:

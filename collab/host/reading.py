@@ -57,6 +57,9 @@ class Reading(msgspec.Struct, omit_defaults=True):
     tail_at: float = 0
     error: str = ""
     request: str = ""
+    # When one of the user's own hooks last refused a prompt, which leaves no record of the prompt.
+    blocked_at: float = 0
+    blocked_by: str = ""
     prompted_at: float = 0
     # The questions that the running turn was given.
     questions: list[str] = []
@@ -127,6 +130,8 @@ class Reading(msgspec.Struct, omit_defaults=True):
         if record.status == "incomplete":
             self._move(Tail.CANCELLED if record.interrupted else Tail.FAILED, record)
             self.error = _error_of(record)
+        elif record.provider.hook_status == "blocked":
+            self.blocked_at, self.blocked_by = record.at, _error_of(record)
         elif not record.provider.skip_run:
             # Without usage, a tool call follows.
             self._move(Tail.RESTING if record.provider.usage else Tail.RUNNING, record)

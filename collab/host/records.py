@@ -20,6 +20,7 @@ class Usage(msgspec.Struct, rename="camel"):
 
 class Provider(msgspec.Struct, rename="camel"):
     skip_run: bool | None = None
+    hook_status: str | None = None
     is_meta: bool | None = None
     is_compact_internal: bool | None = None
     conversation_request_id: str | None = None

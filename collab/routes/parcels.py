@@ -9,7 +9,7 @@ from collab.actions import Post
 from collab.decide.names import sender_now
 from collab.decide.plan import Plan
 from collab.i18n import Phrase, _
-from collab.mail import Kind, Message, State
+from collab.mail import IN_DOUBT, Kind, Message, State
 from collab.places import Places
 from collab.store import Store, messages, wakeups
 
@@ -68,10 +68,4 @@ def take_back(db: Store, parcel: Parcel, reason: Phrase, now: float, back_off: b
 def leave_in_doubt(db: Store, parcel: Parcel, now: float) -> None:
     with db:
         for message in parcel.batch:
-            messages.update(
-                db,
-                message,
-                now,
-                State.POSTED,
-                Phrase("the gateway gave no clear answer; the transcript will tell"),
-            )
+            messages.update(db, message, now, State.POSTED, IN_DOUBT)

@@ -33,6 +33,12 @@ def is_member(db: Store, session: str) -> bool:
     return bool(db.execute("SELECT 1 FROM roster WHERE session = ?", (session,)).fetchone())
 
 
+def knows(db: Store, session: str) -> bool:
+    """Whether a hook has named the session, or a tick has read its transcript."""
+    query = "SELECT 1 FROM signals WHERE session = ?1 UNION ALL SELECT 1 FROM readings WHERE session = ?1"
+    return bool(db.execute(query, (session,)).fetchone())
+
+
 def read_up_to(db: Store, session: str) -> int:
     """How many bytes of the session's transcript that view took in."""
     row = db.execute("SELECT offset FROM readings WHERE session = ?", (session,)).fetchone()

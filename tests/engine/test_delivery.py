@@ -6,7 +6,9 @@ import sys
 
 import pytest
 
-from collab.stage import Bash, Fail, Hold, Say, until
+from collab.places import Places
+from collab.stage import Bash, Fail, Hold, Say, Tool, until
+from collab.store import alerts, read_store
 
 both = pytest.mark.parametrize("stage", ["2.163.0", "workbuddy"], indirect=True)
 
@@ -249,7 +251,29 @@ def test_a_flooded_log_is_warned_of_while_no_mail_is_in_flight(stage, crew):
 
 def filed_alerts(stage):
     """Those that a tick has stored. `inbox` would work them out afresh."""
-    from collab.places import Places
-    from collab.store import alerts, read_store
-
     return [str(item.alert.text) for item in alerts.open_alerts(read_store(Places(str(stage.home))))]
+
+
+@both
+def test_a_message_that_the_users_own_hook_refuses_stops_no_other(stage, crew):
+    file = stage.home / "settings.json"
+    settings = json.loads(file.read_bytes())
+    scanner = {"type": "command", "command": "grep -q SECRET && echo no secrets >&2 && exit 2; exit 0"}
+    settings["hooks"]["UserPromptSubmit"].append({"hooks": [scanner]})
+    file.write_text(json.dumps(settings))
+    main = stage.open("[主控]")
+
+    refused, innocent = crew.send("main", "a SECRET", "--quiet"), crew.send("main", "innocent")
+    crew.reaches(innocent, "handled")
+    assert "no secrets" in crew.reaches(refused, "dead")["reason"]
+    assert len(mail_turns(main)) == 1 and len(crew.alerts("dead-letter")) == 1
+
+
+@both
+def test_a_subagent_sends_as_its_parent(stage, crew):
+    main, worker = stage.open_many("[主控]", "[协作]-后端")
+    worker.auto_answer = True
+    stage.model.script = lambda call: Bash("collabd send main dug-up") if "DIG" in call.text else Say()
+    worker.will(Tool("Agent", {"description": "dig", "prompt": "DIG", "subagent_type": "general-purpose"}))
+    worker.prompt("go")
+    assert "From agent 后端" in main.hears("dug-up").news

@@ -30,6 +30,7 @@ CREATE TABLE messages (
     losses         INTEGER NOT NULL DEFAULT 0,
     refusals       INTEGER NOT NULL DEFAULT 0,
     nudges         INTEGER NOT NULL DEFAULT 0,
+    alone          INTEGER NOT NULL DEFAULT 0,
     -- 1 until it is acted on; for a question, answered or closed; for a dead letter, retried or cancelled.
     open           INTEGER NOT NULL DEFAULT 1
 );
