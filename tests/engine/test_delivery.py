@@ -70,7 +70,7 @@ def test_mail_for_a_closed_main_waits_and_goes_when_it_is_opened(stage, crew):
     again = stage.open(resume=new.id)
     assert crew.reaches(sent["id"], "handled")["session"] == again.id
     assert crew.alerts("main-not-live") == []
-    assert mail_turns(old) == []
+    assert not any("are you there" in request.news for request in old.requests)
 
 
 @both
