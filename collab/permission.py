@@ -49,9 +49,16 @@ def _bus_only(argv: list[str], cwd: str, workspace: str) -> bool:
     if args.home is not None or bus_only is None or not bus_only(args):
         return False
     file = getattr(args, "file", None)
-    return file is None or _inside(os.path.join(cwd, os.path.expanduser(file)), workspace)
+    return file is None or _inside(os.path.expanduser(file), cwd, workspace)
 
 
-def _inside(path: str, workspace: str) -> bool:
-    file, root = (os.path.normcase(os.path.realpath(each)) for each in (path, workspace))
-    return os.path.isabs(workspace) and os.path.isabs(path) and file.startswith(os.path.join(root, ""))
+def _inside(file: str, cwd: str, workspace: str) -> bool:
+    if not (os.path.isabs(workspace) and os.path.isabs(os.path.join(cwd, file))):
+        return False
+    path = os.path.join(os.path.realpath(cwd), file)
+    # After a link, `..` leads to one place if the path is opened as typed and to another if it is tidied.
+    root, *readings = (
+        os.path.join(os.path.normcase(os.path.realpath(each)), "")
+        for each in (workspace, path, os.path.normpath(path))
+    )
+    return all(reading.startswith(root) for reading in readings)

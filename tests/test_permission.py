@@ -161,3 +161,20 @@ def test_the_shell_makes_exactly_the_one_call_that_we_read(shell, tmp_path):
     calls = [call.split("\0")[:-1] for call in done.stdout.decode().split("\1")[:-1]]
     assert dict(zip(accepted, calls, strict=True)) == accepted
     assert done.stderr == b""
+
+
+@pytest.mark.parametrize("path", [".", "..", "../src/../notes.md"])
+def test_the_workspace_itself_and_paths_in_it_may_be_watched(allows, path):
+    assert allows(f"collabd job add w --when-changed {path}")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links")
+@pytest.mark.parametrize("option", ["job add w --when-changed", "send main --file"])
+def test_a_path_must_be_inside_however_its_dots_are_read(allows, tmp_path, option):
+    shop = tmp_path / "shop"
+    (shop / "a/b/c").mkdir(parents=True)
+    (shop / "src/deep").symlink_to(shop / "a/b/c")
+    (shop / "src/top").symlink_to(shop)
+    assert allows(f"collabd {option} deep/notes.md")
+    assert not allows(f"collabd {option} deep/../../../outside.txt")
+    assert not allows(f"collabd {option} top/../outside.txt")
