@@ -9,23 +9,27 @@ from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from collab.errors import UsageError
 from collab.i18n import _
+from collab.spans import LONGEST, with_digits
 
 _LONGEST = 80
-_DIGITS = dict(zip("零〇一二两三四五六七八九", "001223456789", strict=True))
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
 _DAYS_AHEAD = {"today": 0, "今天": 0, "今日": 0, "tomorrow": 1, "明天": 1, "明日": 1, "后天": 2, "大后天": 3}
 _SHORTHANDS = {
     "tonight": "today 晚上",
-    "今晚": "今天 晚上",
-    "明晚": "明天 晚上",
-    "今早": "今天 早上",
-    "明早": "明天 早上",
+    "([今明])(?=[早晚夜])": r"\1天 ",
+    "(?<!傍)晚(?!上)": "晚上",
+    "早(?![上晨])": "早上",
+    "[半深午]?夜[里间]?": "夜里",
     "noon": "12:00",
     "midnight": "晚上12:00",
 }
+# Until this hour, the small hours belong to the evening before.
+_NIGHT_ENDS = {"晚上": 4, "夜里": 6}
+# Anywhere else, 9:00-10:00 is a range.
+_WESTERN_OFFSET = re.compile(r"\d{4}-\d\d?-\d\d?(?:t[\d:.]+| \d+:\d+:[\d.]+| [\d:.]+ )-\d")
 _CLOCK = re.compile(
-    r"(?:at )?(?P<part>凌晨|早上|早晨|上午|中午|下午|傍晚|晚上)? ?(?:at )?(?<![0-9:])(?P<hour>\d{1,2})"
+    r"(?:at )?(?P<part>凌晨|早上|早晨|上午|中午|下午|傍晚|晚上|夜里)? ?(?:at )?(?<![0-9:])(?P<hour>\d{1,2})"
     r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?"
     r"|[点时](?:(?P<fen>\d{1,2})(?![0-9刻])分?|(?P<quarters>[13])刻|(?P<half>半)|[钟整])?|(?= ?[ap]\.?m))"
     r" ?(?:(?P<meridiem>[ap])\.?m\.?)?(?: ?(?P<offset>z\b|utc\b|[+-]\d\d:?\d\d))?"
@@ -62,41 +66,49 @@ def parse_moment(typed: str, zone: tzinfo, now: float, *, whole_day: bool = Fals
 
 
 def _parse(typed: str, zone: tzinfo, now: float, whole_day: bool) -> float:
-    text = _plain(typed)
+    if len(typed) > _LONGEST:
+        raise ValueError(typed)
+    folded = " ".join(unicodedata.normalize("NFKC", typed).lower().split())
+    text = _plain(folded)
     if clock := _CLOCK.search(text):
+        if (clock["offset"] or "").startswith("-") and not _WESTERN_OFFSET.match(folded):
+            raise UsageError(
+                _(
+                    "{typed} looks like a range. Give one time; an offset is written 2027-03-05T14:30-05:00.",
+                    typed=repr(typed),
+                )
+            )
         since_midnight, zone = _since_midnight(clock), _offset(clock["offset"]) or zone
         text = f"{text[: clock.start()]} {text[clock.end() :]}"
     else:
         since_midnight = timedelta(days=1, seconds=-1)
-    days = _days(" ".join(text.replace(",", " ").split()), datetime.fromtimestamp(now, zone).date(), typed)
+    text, today = " ".join(text.replace(",", " ").split()), datetime.fromtimestamp(now, zone).date()
+    days = _days(text, today, typed)
+    if since_midnight.days and (not text or _DAYS_AHEAD.get(text) == 0):
+        # After midnight, tonight is still the night that began yesterday.
+        days.insert(0, today - timedelta(1))
     if not clock and not (whole_day and text):
         raise UsageError(_("{typed} has no time of day. Add one, such as 09:00.", typed=repr(typed)))
     for day in days:
         local = (datetime.combine(day, time()) + since_midnight).replace(tzinfo=zone)
+        if local.timestamp() > now + LONGEST:
+            raise UsageError(_("{typed} is over ten years away.", typed=repr(typed)))
         if local.replace(fold=1).timestamp() > now:
             return _only_once(local, typed)
     raise UsageError(_("{typed} is in the past.", typed=repr(typed)))
 
 
-def _plain(typed: str) -> str:
-    if len(typed) > _LONGEST:
-        raise ValueError(typed)
-    text = " ".join(unicodedata.normalize("NFKC", typed).lower().split())
+def _plain(text: str) -> str:
     for short, long in _SHORTHANDS.items():
-        text = text.replace(short, long)
+        text = re.sub(short, long, text)
     text = re.sub(r"(?:周|星期|礼拜)([一二三四五六日天])", _weekday_name, text)
-    text = re.sub(f"[{''.join(_DIGITS)}十]+", lambda numeral: _arabic(numeral[0]), text)
+    text = with_digits(text)
     text = re.sub(r"(?<=\d) (?=[年月日号点时分])|(?<=[年月点时]) (?=\d)", "", text)
     return re.sub(r"(?<=\d)(?:t(?=\d)|st\b|nd\b|rd\b|th\b)", " ", text)
 
 
 def _weekday_name(found: re.Match[str]) -> str:
     return f" {_WEEKDAYS[min('一二三四五六日天'.index(found[1]), 6)]} "
-
-
-def _arabic(numeral: str) -> str:
-    tens, ten, units = "".join(_DIGITS.get(char, char) for char in numeral).partition("十")
-    return f"{tens or 1}{units or 0}" if ten else tens
 
 
 def _since_midnight(clock: re.Match[str]) -> timedelta:
@@ -108,14 +120,15 @@ def _since_midnight(clock: re.Match[str]) -> timedelta:
     )
     if hour > (12 if clock["meridiem"] else 24) or minute > 59 or second > 59:
         raise ValueError(clock[0])
-    if clock["meridiem"]:
-        hour = hour % 12 + 12 * (clock["meridiem"] == "p")
-    elif clock["part"] == "晚上" and hour % 12 < 4 and hour <= 12:
-        # The small hours belong to the evening before.
+    night_ends = _NIGHT_ENDS.get(clock["part"], 0)
+    small_hour = clock["meridiem"] == "a" if clock["meridiem"] else hour <= 12 and hour % 12 < night_ends
+    if night_ends and small_hour:
         hour = hour % 12 + 24
+    elif clock["meridiem"]:
+        hour = hour % 12 + 12 * (clock["meridiem"] == "p")
     elif clock["part"] == "凌晨":
         hour %= 12
-    elif hour < {"中午": 4, "下午": 12, "傍晚": 12, "晚上": 12}.get(clock["part"], 0):
+    elif hour < {"中午": 4, "下午": 12, "傍晚": 12, "晚上": 12, "夜里": 12}.get(clock["part"], 0):
         hour += 12
     return timedelta(hours=hour, minutes=minute, seconds=second)
 
@@ -123,7 +136,12 @@ def _since_midnight(clock: re.Match[str]) -> timedelta:
 def _offset(text: str | None) -> tzinfo | None:
     if text in ("z", "utc"):
         return UTC
-    return timezone(datetime.strptime(text, "%z").utcoffset() or timedelta()) if text else None
+    if not text:
+        return None
+    offset = datetime.strptime(text, "%z").utcoffset() or timedelta()
+    if abs(offset) > timedelta(hours=14):
+        raise ValueError(text)
+    return timezone(offset)
 
 
 def _days(text: str, today: date, typed: str) -> list[date]:
@@ -137,6 +155,9 @@ def _days(text: str, today: date, typed: str) -> list[date]:
         if found[1] in ("下", "下个", "next"):
             return [today + timedelta(ahead + 7)]
         return [today + timedelta(ahead % 7), today + timedelta(ahead % 7 + 7)]
+    if found := re.fullmatch(r"([1-9]|[12]\d|3[01])[日号]", text):
+        coming = (today + timedelta(ahead) for ahead in range(63))
+        return [one for one in coming if one.day == int(found[1])]
     year, month, day = _date_parts(text, typed)
     years = [year] if year else [today.year, today.year + 1]
     return [date(one, month, day) for one in years if year or day != 29 or month != 2 or calendar.isleap(one)]
