@@ -52,9 +52,13 @@ def run(args: Namespace) -> int:
 
 def _install(places: Places, planned: plan.Install) -> None:
     places.create()
-    plan.carry_out(planned.changes)
+    try:
+        plan.carry_out(planned.changes)
+    finally:
+        # Also after a failure halfway, since the next try would find the scripts up to date.
+        if planned.replaces_code:
+            tickers.retire(places)
     plan.precompile()
-    tickers.retire(places)
     if transcripts.find_all(places.home):
         # The first reading of every old transcript, which must not fall to a hook that the host waits for.
         with contextlib.closing(open_store(places)) as db:

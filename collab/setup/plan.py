@@ -24,6 +24,8 @@ class Install:
     on_path: bool
     # Why settings.json is left for the user to edit.
     refusal: str | None
+    # Whether hooks will start other code, or another Python, than they did.
+    replaces_code: bool
 
 
 def install(places: Places) -> Install:
@@ -50,7 +52,8 @@ def install(places: Places) -> Install:
         *changes.to(home_record(), f"{places.home}\n".encode()),
         *edit,
     ]
-    return Install(planned, command, on_path, refusal)
+    starters = (Path(layout.start), Path(layout.hook))
+    return Install(planned, command, on_path, refusal, any(change.path in starters for change in planned))
 
 
 def uninstall(places: Places) -> list[Change]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 import sys
@@ -16,7 +17,7 @@ from collab.setup.layout import Layout, shell_path, shell_word
 _FLAGS = ("-I", "-S", "-X", "utf8")
 
 _START = """\
-# Written by `collabd install`.
+# Written by `collabd install`, for collabd {build}.
 import gc, os, sys
 
 # Imports make many objects and no garbage.
@@ -69,6 +70,15 @@ def package_dir() -> Path:
     return Path(collab.__file__).resolve().parent
 
 
+def _build() -> str:
+    """Differs for any other code, also where pip has put it at the same path under the same version."""
+    checksum = hashlib.sha256()
+    for file in sorted(package_dir().rglob("*")):
+        if file.suffix in (".py", ".sql", ".mo", ".js", ".css", ".html"):
+            checksum.update(file.read_bytes())
+    return f"{collab.__version__} ({checksum.hexdigest()[:16]})"
+
+
 def _import_folders() -> list[str]:
     with_packages = [entry for entry in sys.path if os.path.isabs(entry) and any(Path(entry).glob("*-info"))]
     return list(dict.fromkeys([str(package_dir().parent), *with_packages]))
@@ -82,7 +92,9 @@ def render(places: Places) -> dict[str, bytes]:
     data, config = os.path.abspath(data_dir()), os.path.abspath(config_dir())
     hook = (asset_dir() / "hooks" / "hook.sh").read_text(encoding="utf-8")
     texts = {
-        layout.start: _START.format(folders=_import_folders(), home=places.home, data=data, config=config),
+        layout.start: _START.format(
+            build=_build(), folders=_import_folders(), home=places.home, data=data, config=config
+        ),
         layout.hook: _HOOK.format(home=shell_word(places.home), run=run, **words) + hook,
         layout.launcher: _LAUNCHER.format(run=run),
     }

@@ -273,3 +273,16 @@ def test_a_projects_modules_cannot_shadow_ours(run, places, tmp_path):
     env = {**os.environ, "PYTHONPATH": str(tmp_path)}
     done = subprocess.run([*scripts.argv(places), "--version"], cwd=tmp_path, env=env, capture_output=True)
     assert done.stdout.decode().split() == ["collabd", __version__]
+
+
+def test_only_other_code_retires_the_ticks(run, places, monkeypatch, tmp_path):
+    retired, package = [], tmp_path / "site" / "collab"
+    package.mkdir(parents=True)
+    monkeypatch.setattr(scripts, "package_dir", lambda: package)
+    monkeypatch.setattr(tickers, "retire", retired.append)
+    counts = []
+    for code in ("old = 1", "old = 1", "new = 1"):
+        (package / "tick.py").write_text(code)
+        run("install")
+        counts.append(len(retired))
+    assert counts == [1, 1, 2]
