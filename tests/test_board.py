@@ -284,3 +284,12 @@ def test_a_narrow_window_does_not_scroll_sideways(world, page):
     led_team(world, "api")
     world.deliver("api", "x" * 500)
     assert page(width=400).value("document.documentElement.scrollWidth") == 400
+
+
+def test_a_long_finding_is_folded_until_it_is_clicked(world, page):
+    led_team(world)
+    world.ask("notify", "--level", "major", "word " * 380)
+    shown, height = page(), "document.querySelector('#needs .grow').offsetHeight"
+    folded = shown.value(height)
+    shown.click("#needs .grow")
+    assert folded < 80 < shown.value(height)

@@ -122,3 +122,24 @@ def test_since_takes_a_date_or_the_latest_such_time_of_day(world):
 def test_a_bad_since_is_a_usage_error(world, typed):
     done = world.run("digest", "--since", typed)
     assert (done.code, repr(typed) in done.err) == (2, True)
+
+
+def test_long_findings_leave_status_and_digest_one_screen(world):
+    led_team(world)
+    action = f"drop {'x' * 280} now"
+    world.ask("approval", "ask", action)
+    for number in range(10):
+        world.ask("notify", "--level", "major", f"start{number} {'长' * 1900} end{number}")
+    for command in ("status", "digest"):
+        out = world.run(command).out
+        assert len(out) < 2000 and action in out and "长 end" in out and " more: " in out
+    for command in (["inbox"], ["digest", "--all"]):
+        assert world.run(*command).out.count("长" * 1900) == 10
+
+
+def test_status_says_from_when_it_counts_wake_ups(world):
+    led_team(world)
+    world.ask("resume")
+    assert "wake-ups since the resume at" in world.run("status").out
+    world.passes(DAY + 1)
+    assert "wake-ups in the last day" in world.run("status").out

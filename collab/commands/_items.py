@@ -4,7 +4,24 @@ from __future__ import annotations
 
 from collab.alerts import Filed, Level
 from collab.commands._clock import ago
+from collab.commands._output import inert
+from collab.commands._tables import clip, width
 from collab.host.desktop import link
+
+_START_CELLS, _END_CELLS = 140, 60
+
+
+def is_finding(kind: str) -> bool:
+    """Only findings are ever abridged. Our alerts are short, and an approval must be read whole."""
+    return kind == "finding"
+
+
+def abridged(text: str) -> str:
+    """One line, without its middle if it is long: the end often says what to do."""
+    line = inert(" ".join(text.split()))
+    if width(line) <= _START_CELLS + _END_CELLS:
+        return line
+    return clip(line, _START_CELLS) + clip(line[::-1], _END_CELLS).removesuffix("...")[::-1]
 
 
 def item_data(item: Filed) -> dict[str, object]:
@@ -20,11 +37,13 @@ def item_data(item: Filed) -> dict[str, object]:
     }
 
 
-def item_lines(items: list[Filed], now: float) -> list[str]:
+def item_lines(items: list[Filed], now: float, whole: bool = True) -> list[str]:
     lines = []
     for item in items:
         alert = item.alert
         sign = "!" if alert.level in (Level.ALERT, Level.NOTIFY) else "-"
         details = (alert.id, ago(item.raised_at, now), link(alert.session) if alert.session else "")
-        lines += [f"{sign} {' '.join(alert.text.local().split())}", f"  {'  '.join(details).rstrip()}"]
+        text = " ".join(alert.text.local().split())
+        text = abridged(text) if is_finding(alert.kind) and not whole else text
+        lines += [f"{sign} {text}", f"  {'  '.join(details).rstrip()}"]
     return lines

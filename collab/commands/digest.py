@@ -10,6 +10,7 @@ from msgspec import to_builtins
 from collab.cli import Parser
 from collab.commands import always
 from collab.commands._clock import moment
+from collab.commands._items import abridged, is_finding
 from collab.commands._output import report
 from collab.commands._tables import clip
 from collab.digest import DEFAULT_SECONDS, Digest, Entry, gather
@@ -80,6 +81,6 @@ def _line(entry: Entry, with_team: bool, pressing: bool, whole: bool) -> str:
     if entry.detail:
         text += f" ({entry.detail.local()})"
     if pressing:
-        # Its end says what to do, so it is never cut.
+        text = abridged(text) if is_finding(entry.kind) and not whole else text
         return "  ! " + " ".join((*text.split(), entry.link or "")).rstrip()
     return "  - " + (" ".join(text.split()) if whole else clip(text, _CELLS))

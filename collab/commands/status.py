@@ -6,10 +6,10 @@ from argparse import Namespace
 from collections import Counter
 
 from collab import beacons
-from collab.alerts import Level
+from collab.alerts import Filed, Level
 from collab.cli import Parser
-from collab.commands._clock import ago
-from collab.commands._items import item_data, item_lines
+from collab.commands._clock import ago, moment
+from collab.commands._items import is_finding, item_data, item_lines
 from collab.commands._output import report
 from collab.commands._tables import clip, table
 from collab.commands._teams import session_data, team_data, wake_of
@@ -21,6 +21,7 @@ from collab.inbox import open_items
 from collab.mail import FORMER_MAIN, MAIN, Kind, Message, State
 from collab.places import Places
 from collab.snapshot import Activity
+from collab.spans import DAY
 from collab.store import Store, facts, read_store, tickers
 from collab.store.facts import Fact
 from collab.store.wakeups import Spent
@@ -29,6 +30,7 @@ from collab.view import look
 SUMMARY = Phrase("Show what needs you, and how each role is doing")
 EXAMPLES = ("status", "status --watch", "status --json")
 _REFRESH_SECONDS = 2
+_FINDINGS = 3
 
 
 def arguments(parser: Parser) -> None:
@@ -60,7 +62,7 @@ def _show(args: Namespace) -> None:
         "paused": plan.snapshot.paused,
         "clock": clock,
     }
-    lines = item_lines(pressing, plan.snapshot.now) or [_("Nothing needs you.")]
+    lines = _pressing_lines(pressing, plan.snapshot.now) or [_("Nothing needs you.")]
     for team in teams:
         lines += ["", *_team_lines(plan, team)]
     if not teams:
@@ -68,6 +70,13 @@ def _show(args: Namespace) -> None:
     if args.watch and sys.stdout.isatty() and not args.json:
         print("\x1b[H\x1b[2J", end="")
     report(args, data, *lines, "", clock_line)
+
+
+def _pressing_lines(items: list[Filed], now: float) -> list[str]:
+    """Every alert, and the newest findings."""
+    older = [item for item in items if is_finding(item.alert.kind)][:-_FINDINGS]
+    lines = item_lines([item for item in items if item not in older], now, whole=False)
+    return [*lines, _("and {count} more: `collabd inbox`", count=len(older))] if older else lines
 
 
 def _waiting(plan: Plan, team: Team) -> Counter[str]:
@@ -141,12 +150,17 @@ def _team_lines(plan: Plan, team: Team) -> list[str]:
                 )
             )
     rows += [(clip(name, 20), "-", "-", "-", "-", str(count), "-") for name, count in waiting.items()]
-    used = _(
-        "{used} of {limit} wake-ups in the last day",
-        used=plan.snapshot.spent.get(team.key, Spent()).wakeups,
-        limit=plan.snapshot.config.brakes.wakeups_per_day,
-    )
+    used = _used(plan, team)
     return ["  ".join(filter(None, (team.name, team.workspace, used))), *table(rows, "  "), *asking]
+
+
+def _used(plan: Plan, team: Team) -> str:
+    snapshot = plan.snapshot
+    used, limit = snapshot.spent.get(team.key, Spent()).wakeups, snapshot.config.brakes.wakeups_per_day
+    if snapshot.released_at > snapshot.now - DAY:
+        when = moment(snapshot.released_at)
+        return _("{used} of {limit} wake-ups since the resume at {when}", used=used, limit=limit, when=when)
+    return _("{used} of {limit} wake-ups in the last day", used=used, limit=limit)
 
 
 def _clock(places: Places, db: Store, plan: Plan) -> tuple[dict[str, object] | None, str]:

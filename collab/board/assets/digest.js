@@ -24,9 +24,22 @@ function drawDigest() {
 
 const entryText = (entry) => [teamNames().length > 1 && entry.team && soft(`${entry.team} · `), withCode(entry.text)];
 
+function folding(id) {
+  const flip = (event) => {
+    toggle(view.unfolded, id);
+    event.currentTarget.classList.toggle("folded");
+  };
+  return {
+    class: view.unfolded.has(id) ? "grow" : "grow folded",
+    tabindex: 0,
+    click: flip,
+    keydown: (event) => event.key === "Enter" && flip(event),
+  };
+}
+
 function needRow(entry) {
   return html("li", {},
-    html("span", { class: "grow" }, entryText(entry)),
+    html("span", entry.kind === "finding" ? folding(entry.id) : { class: "grow" }, entryText(entry)),
     soft(moment(entry.at).slice(0, -3)),
     entry.link && html("a", { href: entry.link }, say("open")));
 }
