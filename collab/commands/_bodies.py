@@ -8,7 +8,7 @@ from argparse import Namespace
 
 from collab.cli import Parser
 from collab.errors import CollabError, UsageError
-from collab.host.environment import without_password
+from collab.host.credentials import without_password
 from collab.i18n import _
 from collab.mail import MAX_BODY_BYTES
 
@@ -51,7 +51,7 @@ def read_body(args: Namespace) -> str:
         )
     if not text.strip():
         raise CollabError(_("The text is empty. Nothing was stored."))
-    return without_password(text)
+    return without_password(args.places.home, text)
 
 
 def _read(path: str | None) -> bytes:

@@ -9,7 +9,7 @@ from argparse import Namespace
 
 from collab.caller import Caller
 from collab.cli import Parser
-from collab.commands._words import count, one_recipient, text_of
+from collab.commands._words import blank_password, count, encoding_argument, one_recipient, text_of
 from collab.errors import UsageError
 from collab.i18n import _
 from collab.schedule import slots
@@ -57,6 +57,7 @@ def add_arguments(parser: Parser) -> None:
         help=_("if the last run has not ended (skip)"),
     )
     add("--timeout", type=parse_span, metavar="SPAN", help=_("end COMMAND after this (1h; for a watch 2m)"))
+    encoding_argument(parser)
     add("--replace", action="store_true", help=_("replace the job that has this name"))
 
 
@@ -64,10 +65,11 @@ def new_job(args: Namespace, caller: Caller, now: float) -> tuple[Spec, Command 
     from collab.schedule.execution import command_here
 
     _check(args)
+    blank_password(args, "text")
     watch, timing, to = args.file is not None, _timing(args, now), one_recipient(caller, args.to)
     timeout = args.timeout or (_WATCH_TIMEOUT if watch else _COMMAND_TIMEOUT)
-    command = command_here(args.argv, timeout) if args.argv else None
-    path, workspace, outside = _watched(args.file, caller) if args.file else (None, "", False)
+    command = command_here(args.places.home, args.argv, timeout) if args.argv else None
+    path, workspace, outside = _watched(args.file, args.encoding, caller) if args.file else (None, "", False)
     spec = Spec(
         name=args.name,
         to=(to.team, to.role, to.session),
@@ -77,6 +79,7 @@ def new_job(args: Namespace, caller: Caller, now: float) -> tuple[Spec, Command 
         watch=watch,
         path=path,
         workspace=workspace,
+        encoding=args.encoding,
         grant=os.urandom(16).hex() if command or outside else None,
     )
     return spec, command
@@ -95,11 +98,12 @@ def _check(args: Namespace) -> None:
         raise UsageError(_("--every is at least 1s."))
 
 
-def _watched(typed: str, caller: Caller) -> tuple[str, str, bool]:
+def _watched(typed: str, encoding: str, caller: Caller) -> tuple[str, str, bool]:
     from collab.schedule import sights
+    from collab.schedule.decoding import Decoder
 
     path = os.path.abspath(os.path.expanduser(typed))
-    sights.look_at(path)
+    sights.look_at(path, Decoder(caller.places.home, encoding))
     # A session in a worktree or a scratch folder has a workspace of its own.
     own = caller.plan.snapshot.session(caller.session).cwd if caller.session else ""
     workspace = next((one for one in (own, caller.team.workspace) if sights.is_inside(path, one)), "")

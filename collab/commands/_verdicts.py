@@ -8,12 +8,12 @@ from argparse import Namespace
 from collab import wake
 from collab.cli import Parser
 from collab.commands._output import report
-from collab.commands._words import text_of
+from collab.commands._words import blank_password, text_of
 from collab.errors import CollabError
 from collab.host import last_turn
 from collab.host.environment import own_session
 from collab.i18n import _
-from collab.schedule import consent
+from collab.schedule import assent, consent
 from collab.schedule.state import Approval, Verdict
 from collab.store import open_store
 
@@ -29,6 +29,7 @@ def verdict_arguments(parser: Parser) -> None:
 
 
 def give_verdict(args: Namespace, verdict: Verdict) -> None:
+    blank_password(args, "reason")
     db, now, session = open_store(args.places), time.time(), own_session()
     approval = consent.find(db, args.id)
     if session and verdict is Verdict.APPROVED and consent.standing(approval, now) is Verdict.ASKED:
@@ -59,11 +60,11 @@ def give_verdict(args: Namespace, verdict: Verdict) -> None:
 
 
 def _require_users_word(args: Namespace, approval: Approval, session: str) -> None:
-    if not consent.grants(last_turn.users_words(args.places.home, session), approval):
+    if approval.id not in assent.approved_in(last_turn.users_words(args.places.home, session)):
         raise CollabError(
             _(
                 "Only the user can approve, and their latest message here does not approve {id}."
-                " It is still waiting; ask them to type “approve {id}”.",
+                " It is still waiting; ask them to type “approve {id}” and nothing else.",
                 id=approval.id,
             )
         )

@@ -9,13 +9,13 @@ from typing import Any
 from collab.caller import Caller
 from collab.cli import Parser
 from collab.errors import UsageError
-from collab.host.environment import without_password
+from collab.host.credentials import without_password
 from collab.i18n import _
 from collab.mail import Address
 
 
 def text_of(limit: int, one_line: bool = False) -> Callable[[str], str]:
-    """An argparse type."""
+    """An argparse type. The home is not known yet, so `blank_password` must follow."""
 
     def text(typed: str) -> str:
         if not typed.strip() or len(typed) > limit:
@@ -24,9 +24,35 @@ def text_of(limit: int, one_line: bool = False) -> Callable[[str], str]:
             raise ArgumentTypeError(_("it is not valid text"))
         if one_line and not "".join(typed.split()).isprintable():
             raise ArgumentTypeError(_("it holds a character that cannot be shown"))
-        return without_password(" ".join(typed.split()) if one_line else typed)
+        return " ".join(typed.split()) if one_line else typed
 
     return text
+
+
+def blank_password(args: Namespace, *names: str) -> None:
+    for name in names:
+        if text := getattr(args, name, None):
+            setattr(args, name, without_password(args.places.home, text))
+
+
+def encoding_argument(parser: Parser) -> None:
+    parser.add_argument(
+        "--encoding",
+        type=_encoding,
+        default="utf-8",
+        metavar="NAME",
+        help=_("of the output or file, such as gbk or utf-16 (utf-8)"),
+    )
+
+
+def _encoding(typed: str) -> str:
+    from collab.schedule.decoding import decode
+
+    try:
+        decode(b"\xff", typed)
+    except (LookupError, ValueError):
+        raise ArgumentTypeError(_("{typed} is not an encoding", typed=repr(typed[:80]))) from None
+    return typed
 
 
 def count(typed: str) -> int:

@@ -10,7 +10,7 @@ from collab.commands import always
 from collab.commands._output import report
 from collab.commands._tables import table
 from collab.commands._verdicts import approval_data
-from collab.commands._words import text_of
+from collab.commands._words import blank_password, text_of
 from collab.host import last_turn
 from collab.i18n import Phrase, _
 from collab.schedule import consent
@@ -39,6 +39,7 @@ def arguments(parser: Parser) -> None:
 
 
 def run(args: Namespace) -> None:
+    blank_password(args, "action")
     {"ask": _ask, "use": _use}.get(args.step, _list)(args)
 
 

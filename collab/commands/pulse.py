@@ -6,7 +6,7 @@ from collab.caller import Caller
 from collab.cli import Parser
 from collab.commands import always
 from collab.commands._sending import team_argument
-from collab.commands._words import one_recipient, text_of
+from collab.commands._words import blank_password, one_recipient, text_of
 from collab.envelope import MAX_BODY_CHARS
 from collab.errors import UsageError
 from collab.i18n import Phrase, _
@@ -35,6 +35,7 @@ def arguments(parser: Parser) -> None:
 
 
 def run(args: Namespace) -> None:
+    blank_password(args, "note")
     if args.to and not args.note:
         raise UsageError(_("A pulse wakes its own session. --to is for its --note."))
     caller = Caller(args.places, open_store(args.places), args.team, also=args.to)

@@ -10,8 +10,8 @@ from collab.commands import always
 from collab.commands._output import report
 from collab.commands._sending import team_argument
 from collab.commands._tasks import task_data, task_lines, task_text
+from collab.commands._words import blank_password
 from collab.errors import CollabError
-from collab.host.environment import without_password
 from collab.i18n import Phrase, _
 from collab.store import open_store, read_store, tasks
 from collab.teamwork.ledger import Ledger
@@ -67,6 +67,7 @@ def arguments(parser: Parser) -> None:
 
 
 def run(args: Namespace) -> None:
+    blank_password(args, "title", "detail", "text")
     reading = args.action in ("list", "show")
     caller = Caller(args.places, (read_store if reading else open_store)(args.places), args.team)
     db, team = caller.db, caller.team_key
@@ -127,4 +128,4 @@ def _checked(text: str, limit: int = _MAX_TEXT_CHARS) -> str:
         raise CollabError(
             _("The text must be 1 to {count} characters of UTF-8. Nothing was changed.", count=limit)
         )
-    return without_password(text.strip())
+    return text.strip()

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from collab.actions import Action, Linger
 from collab.alerts import Alert
 from collab.decide import brakes
+from collab.decide.targets import Obstacle, locate
 from collab.decide.teams import Teams
 from collab.i18n import Phrase
 from collab.mail import Message, State
 from collab.schedule import slots
-from collab.schedule.chores import Abandon, Clear, End, Expire, Fire, Start, Tell
+from collab.schedule.chores import Abandon, Clear, End, EndOrphan, Expire, Fire, Start, Tell
 from collab.schedule.state import Approval, Job, Overlap, Run, RunState
 from collab.snapshot import Snapshot
 
@@ -36,9 +37,18 @@ def run(snapshot: Snapshot, teams: Teams) -> list[Action]:
     actions = [*standing, *ends, *_late_call_backs(snapshot), *_expiries(snapshot)]
     for job in schedule.jobs:
         own = [one for one in schedule.runs if one.job == job.id and one.id not in ending]
+        if job.spec.watch or job.spec.grant:
+            own = [one for one in own if not _is_held(snapshot, teams, mail.get(one.message or ""))]
         actions += _start_next(snapshot.now, job, own)
         actions += _take_slot(snapshot.now, job, own)
     return actions
+
+
+def _is_held(snapshot: Snapshot, teams: Teams, report: Message | None) -> bool:
+    """Whether it waits for a session to open, which may take days."""
+    if report is None or report.state is not State.QUEUED:
+        return False
+    return isinstance(locate(snapshot, teams, report.to), Obstacle)
 
 
 def _take_slot(now: float, job: Job, own: list[Run]) -> Iterator[Action]:
@@ -86,7 +96,7 @@ def _follow(snapshot: Snapshot, one: Run, mail: dict[str, Message]) -> Iterator[
         yield from _by_its_message(snapshot, one, mail.get(one.message))
     elif one.id in schedule.orphans:
         watch = any(job.id == one.job and job.spec.watch for job in schedule.jobs)
-        yield End(one, Phrase("its process was killed before it reported"), unreported=not watch)
+        yield EndOrphan(one, Phrase("its process was killed before it reported"), unreported=not watch)
     elif one.pid:
         yield Linger(Phrase("{name} is running", name=one.name))
     elif one.key in schedule.called_back:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from collab.errors import CollabError
 from collab.host import environment
 
@@ -10,7 +12,26 @@ def password(home: str) -> str | None:
     return environment.password() or _from_settings(home)
 
 
+def without_password(home: str, text: str) -> str:
+    """The environment and the settings may each hold one."""
+    text = environment.without_password(text)
+    secret = _from_settings(home)
+    return environment.without_password(text, secret) if secret else text
+
+
+def _may_be_in_settings(home: str) -> bool:
+    """Spares `send` the import of a parser. JSON can also spell a key's letters as escapes."""
+    try:
+        with open(os.path.join(home, "settings.json"), "rb") as file:
+            data = file.read()
+    except OSError:
+        return False
+    return b'"password"' in data or b"\\u006" in data or b"\\u007" in data
+
+
 def _from_settings(home: str) -> str | None:
+    if not _may_be_in_settings(home):
+        return None
     from collab.host import settings
 
     try:

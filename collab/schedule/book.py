@@ -6,13 +6,12 @@ import contextlib
 
 from collab.errors import CollabError, Unreadable
 from collab.i18n import Phrase, _
-from collab.mail import State
 from collab.schedule import grants, slots
 from collab.schedule.chores import run_of
 from collab.schedule.grants import Command, Grant
-from collab.schedule.outcomes import JOB_FAILED
+from collab.schedule.outcomes import JOB_FAILED, withdraw
 from collab.schedule.state import Job, Run, RunState, Spec
-from collab.store import Store, alerts, jobs, messages, runs
+from collab.store import Store, alerts, jobs, runs
 
 # Every pass looks at each of them.
 _MAX_LIVE_JOBS = 200
@@ -53,9 +52,7 @@ def remove(db: Store, job: Job, now: float) -> None:
                 now,
                 detail=why,
             )
-            message = messages.get(db, run.message or "")
-            if message and message.state is State.QUEUED:
-                messages.update(db, message, now, State.DEAD, why, open=False)
+            withdraw(db, run, why, now)
         jobs.remove(db, job)
         alerts.clear(db, JOB_FAILED, str(job.id), now)
     # A sandboxed agent cannot write the grants, and may still remove a job.

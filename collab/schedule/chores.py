@@ -93,7 +93,8 @@ class Start(Chore):
             actor.db, self.run, RunState.PENDING, now, tries=self.run.tries + 1, due_at=now + START_SECONDS
         )
         if run and self.job.spec.path:
-            actor.errands.start(f"look {run.id} {run.tries}", self._look, partial(self._record, actor, run))
+            look = partial(self._look, actor.places.home)
+            actor.errands.start(f"look {run.id} {run.tries}", look, partial(self._record, actor, run))
         elif run:
             from collab.schedule import runner
 
@@ -103,8 +104,9 @@ class Start(Chore):
                 self._record(actor, run, Phrase("it could not be started: {error}", error=str(error)))
         return True
 
-    def _look(self) -> str | Phrase:
+    def _look(self, home: str) -> str | Phrase:
         from collab.schedule import runner, sights
+        from collab.schedule.decoding import Decoder
 
         spec, path = self.job.spec, self.job.spec.path or ""
         try:
@@ -112,7 +114,7 @@ class Start(Chore):
                 runner.approved(self.job)
             elif not sights.is_inside(path, spec.workspace):
                 return Phrase("{file} now leads outside the workspace", file=path)
-            return sights.look_at(path)
+            return sights.look_at(path, Decoder(home, spec.encoding))
         except Unreadable as error:
             return error.why
         except OSError as error:
@@ -149,6 +151,21 @@ class End(Chore):
         else:
             outcomes.succeed(db, run, now)
         return True
+
+
+class EndOrphan(End):
+    """Its command may have outlived its runner, and nothing else would stop it."""
+
+    # An agent's sandbox may hide the command, or forbid the signal.
+    runs_commands: ClassVar[bool] = True
+
+    def perform(self, actor: Actor) -> bool:
+        from collab.schedule.execution import end_stray
+
+        run = self.run
+        if run.child and run.child_since and runs.get(actor.db, run.id) == run:
+            end_stray(run.child, run.child_since)
+        return super().perform(actor)
 
 
 class Clear(Chore):

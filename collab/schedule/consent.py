@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import unicodedata
 
 from msgspec.structs import replace
@@ -17,7 +16,6 @@ from collab.store import Store, approvals, messages, runs
 _MAX_OPEN = 20
 # One that is given at the last moment can still be used.
 _USABLE_SECONDS = 3600
-_REFUSAL = re.compile(r"deny|reject|(?:not|n.t|never) approve|拒绝|驳回|[不别]要?(?:批|同意|准|行)")
 
 
 def verdict_name(state: Verdict) -> Phrase:
@@ -36,17 +34,8 @@ def standing(approval: Approval, now: float) -> Verdict:
     return Verdict.EXPIRED if lapsed else approval.state
 
 
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()
-
-
-def grants(words: str, approval: Approval) -> bool:
-    """Whether the user's message names it, and is not plainly a refusal."""
-    return approval.id in _folded(words) and not _REFUSAL.search(_folded(words))
-
-
 def find(db: Store, typed: str) -> Approval:
-    wanted = f"p-{_folded(typed).strip().removeprefix('p-')}"
+    wanted = f"p-{unicodedata.normalize('NFKC', typed).lower().strip().removeprefix('p-')}"
     approval = approvals.get(db, wanted) if wanted.isascii() else None
     if not approval:
         raise CollabError(_("There is no approval {id}. `collabd approval list` shows them.", id=typed[:80]))

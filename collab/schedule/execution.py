@@ -14,9 +14,10 @@ from typing import IO
 
 from msgspec import Struct
 
+from collab import processes
 from collab.errors import CollabError
 from collab.host.children import NO_CONSOLE
-from collab.host.environment import without_password
+from collab.host.credentials import without_password
 from collab.i18n import Phrase, _
 from collab.schedule.grants import Command
 from collab.schedule.logs import Log
@@ -25,6 +26,8 @@ from collab.spans import span
 _POLL_SECONDS = 0.25
 # For a process to end when asked, and for its last output. A child that it left behind may hold the pipe.
 _GRACE_SECONDS = 2
+# Linux works a start time out from the time of boot, which can shift by a second.
+_SAME_START_SECONDS = 1.5
 _MAX_SHOWN_CHARS = 300
 _MAX_ARGV_CHARS = 32_000
 
@@ -36,7 +39,7 @@ class Ending(Struct):
     seconds: float = 0
 
 
-def command_here(argv: list[str], timeout: float | None) -> Command:
+def command_here(home: str, argv: list[str], timeout: float | None) -> Command:
     """A command as this shell would run it."""
     if not shutil.which(argv[0]):
         raise CollabError(
@@ -46,7 +49,7 @@ def command_here(argv: list[str], timeout: float | None) -> Command:
             )
         )
     line = " ".join(argv)
-    if len(line) > _MAX_ARGV_CHARS or without_password(line) != line:
+    if len(line) > _MAX_ARGV_CHARS or without_password(home, line) != line:
         raise CollabError(_("The command is too long, or holds the gateway's password. Put it in a script."))
     return Command(argv, os.getcwd(), os.environ.get("PATH", ""), timeout)
 
@@ -60,6 +63,7 @@ def execute(
     command: Command,
     env: dict[str, str],
     log: Log,
+    started: Callable[[int], None],
     must_end: Callable[[], Phrase | None],
     stdout: Callable[[bytes], None] | None = None,
 ) -> Ending:
@@ -74,10 +78,12 @@ def execute(
     for reader in readers:
         reader.start()
     try:
+        started(process.pid)
         cut_short = _await(process, command, log, must_end)
     finally:
         if process.poll() is None:
-            _end_tree(process)
+            _end_tree(process.pid)
+            process.wait()
     for reader in readers:
         reader.join(_GRACE_SECONDS)
     code = None if cut_short else process.returncode
@@ -96,8 +102,7 @@ def _start(command: Command, env: dict[str, str], apart: bool) -> subprocess.Pop
         [program or name, *rest],
         bufsize=0,
         cwd=command.cwd,
-        # Output is read as UTF-8, and on Windows a Python would write to a pipe in the code page.
-        env={"PYTHONIOENCODING": "utf-8", **env, "PATH": command.search_path},
+        env={**env, "PATH": command.search_path},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE if apart else subprocess.STDOUT,
@@ -126,16 +131,22 @@ def _await(
         log.save()
 
 
-def _end_tree(process: subprocess.Popen[bytes]) -> None:
+def end_stray(pid: int, since: float) -> None:
+    """End a command whose runner has gone, unless its pid is now another process's."""
+    started = processes.started_at(pid)
+    if started is not None and abs(started - since) < _SAME_START_SECONDS:
+        _end_tree(pid)
+
+
+def _end_tree(pid: int) -> None:
     import psutil
 
     tree: list[psutil.Process] = []
     with contextlib.suppress(psutil.Error):
-        root = psutil.Process(process.pid)
+        root = psutil.Process(pid)
         tree = [root, *root.children(recursive=True)]
     for end in (psutil.Process.terminate, psutil.Process.kill):
         for member in tree:
             with contextlib.suppress(psutil.Error):
                 end(member)
         tree = psutil.wait_procs(tree, _GRACE_SECONDS)[1]
-    process.wait()

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Collection
 
-from collab.host.environment import password, without_password
+from collab.host.credentials import without_password
 from collab.i18n import _
 from collab.places import Places
+from collab.schedule.decoding import Decoder
 
 HEAD_BYTES = TAIL_BYTES = 512 * 1024
 # The files are written again in turn, since deleting is not safe on the desktop.
@@ -22,10 +23,11 @@ def path_for(places: Places, run_id: int, busy: Collection[int]) -> str:
 
 
 class Log:
-    def __init__(self, path: str, heading: str) -> None:
+    def __init__(self, path: str, heading: str, decoder: Decoder) -> None:
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
         self._file = open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600))  # noqa: SIM115
-        self._heading = f"{without_password(heading)}\n".encode(errors="replace")
+        self._heading = without_password(decoder.home, heading)
+        self._decoder = decoder
         self._kept, self._saved = bytearray(), -1
         self.size = 0
 
@@ -35,23 +37,22 @@ class Log:
         if len(self._kept) > HEAD_BYTES + 4 * TAIL_BYTES:
             del self._kept[HEAD_BYTES:-TAIL_BYTES]
 
-    def content(self) -> bytes:
-        kept = bytes(self._kept)
-        if (cut := self.size - HEAD_BYTES - TAIL_BYTES) > 0:
-            gap = _("[{count} bytes are left out]", count=cut)
-            kept = b"\n".join([kept[:HEAD_BYTES], gap.encode(), kept[-TAIL_BYTES:]])
-        secret = password() or ""
-        return kept.replace(secret.encode(), without_password(secret).encode()) if secret else kept
+    def _content(self) -> str:
+        kept, text = bytes(self._kept), self._decoder.text
+        if (cut := self.size - HEAD_BYTES - TAIL_BYTES) <= 0:
+            return text(kept)
+        gap = _("[{count} bytes are left out]", count=cut)
+        return "\n".join([text(kept[:HEAD_BYTES]), gap, text(kept[-TAIL_BYTES:])])
 
     def tail(self) -> str:
-        lines = self.content()[-4 * _TAIL_CHARS :].decode(errors="replace").splitlines()
+        lines = self._content()[-2 * _TAIL_CHARS :].splitlines()
         return "\n".join(lines[-_TAIL_LINES:])[-_TAIL_CHARS:]
 
     def save(self) -> None:
         if self._saved != self.size:
             self._saved = self.size
             self._file.seek(0)
-            self._file.write(self._heading + self.content())
+            self._file.write(f"{self._heading}\n{self._content()}".encode(errors="replace"))
             self._file.truncate()
             self._file.flush()
 

@@ -11,13 +11,14 @@ import threading
 import time
 from collections.abc import Iterator
 
-from collab import tickers
+from collab import processes, tickers
 from collab.background import attending
 from collab.errors import Unreadable
 from collab.host.children import NO_CONSOLE, outside_any_session
 from collab.i18n import Phrase, _
 from collab.places import Places
 from collab.schedule import grants, logs, outcomes
+from collab.schedule.decoding import Decoder
 from collab.schedule.execution import Ending, execute, shown
 from collab.schedule.grants import Command, Grant
 from collab.schedule.sights import Sight
@@ -70,7 +71,7 @@ def run_job(places: Places, db: Store, run_id: int) -> None:
         outcomes.fail(db, run, error.why, now)
         return
     if command:
-        Runner(places, db, run, job).perform(command, outside_any_session())
+        Runner(places, db, run, job).perform(command, outside_any_session(), job.spec.encoding)
 
 
 class Runner:
@@ -79,19 +80,28 @@ class Runner:
         self.log_path = logs.path_for(places, run.id, [one.id for one in runs.open_runs(db) if one.pid])
         self._signalled = False
 
-    def perform(self, command: Command, env: dict[str, str]) -> Ending:
+    def perform(self, command: Command, env: dict[str, str], encoding: str) -> Ending:
         watch = self._job if self._job and self._job.spec.watch else None
-        sight, log = Sight(), logs.Log(self.log_path, f"# {self._run.id}: {shown(command)}")
+        decoder = Decoder(self._places.home, encoding)
+        sight, log = Sight(), logs.Log(self.log_path, f"# {self._run.id}: {shown(command)}", decoder)
+        # On Windows a Python would write to a pipe in the code page.
+        env = {"PYTHONIOENCODING": encoding, **env}
         with attending(self._places), self._ending_on_signal():
             with contextlib.closing(log):
-                ending = execute(command, env, log, self._must_end, sight.take if watch else None)
+                ending = execute(
+                    command, env, log, self._note_child, self._must_end, sight.take if watch else None
+                )
             if not watch:
                 self._report(command, ending, log.tail())
             elif ending.code == 0:
-                outcomes.compare(self._db, self._run, watch, sight.text(), time.time())
+                outcomes.compare(self._db, self._run, watch, sight.text(decoder), time.time())
             else:
                 outcomes.fail(self._db, self._run, self._with_log(ending), time.time())
         return ending
+
+    def _note_child(self, pid: int) -> None:
+        run, since = self._run, processes.started_at(pid)
+        self._run = runs.move(self._db, run, run.state, time.time(), child=pid, child_since=since) or run
 
     def _with_log(self, ending: Ending) -> Phrase:
         return Phrase("{summary}, log {log}", summary=ending.summary, log=self.log_path)
@@ -125,7 +135,11 @@ class Runner:
         def note(_number: int, _frame: object) -> None:
             self._signalled = True
 
+        numbers = [signal.SIGINT, signal.SIGTERM]
+        # `nohup` asks for a hang-up to be ignored.
+        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            numbers.append(signal.SIGHUP)
         with contextlib.ExitStack() as restore:
-            for number in (signal.SIGINT, signal.SIGTERM):
+            for number in numbers:
                 restore.callback(signal.signal, number, signal.signal(number, note))
             yield

@@ -1,25 +1,22 @@
-"""What a watch sees, and how that differs from what it saw before."""
+"""What a watch sees."""
 
 from __future__ import annotations
 
-import difflib
 import hashlib
 import itertools
 import os
+import re
 import stat
 from collections.abc import Iterator
 
 from collab.errors import Unreadable
 from collab.folders import contains
-from collab.host.environment import without_password
-from collab.i18n import Phrase, _
+from collab.i18n import Phrase
+from collab.schedule.decoding import Decoder
 
-MAX_CHANGE_CHARS = 4000
 _KEPT_BYTES = 256 * 1024
 _MAX_FILE_BYTES = 256 * 1024 * 1024
 _MAX_ENTRIES = 20_000
-# difflib can take quadratic time.
-_MAX_COMPARED_LINES = 2000
 _SKIPPED_FOLDERS = (".git", "node_modules", "__pycache__", ".venv")
 
 
@@ -35,11 +32,18 @@ class Sight:
         self._kept += chunk
         del self._kept[:-_KEPT_BYTES]
 
-    def text(self) -> str:
-        text = "" if 0 in self._kept else self._kept.decode(errors="backslashreplace")
-        if self._size > _KEPT_BYTES or 0 in self._kept:
-            text = f"[{self._size} B, sha256 {self._hash.hexdigest()[:16]}]\n" + text.partition("\n")[2]
-        return without_password(text)
+    def text(self, decoder: Decoder) -> str:
+        text = decoder.text(self._kept)
+        if self._size <= _KEPT_BYTES and "\0" not in text:
+            return text
+        whole_lines = "" if "\0" in text else text.partition("\n")[2]
+        return f"[{self._size} B, sha256 {self._hash.hexdigest()[:16]}]\n{whole_lines}"
+
+
+def cut_size(sight: str) -> int | None:
+    """The size of its source, if the sight is a checksum's line and only the end of the text."""
+    found = re.match(r"\[(\d+) B, sha256 [0-9a-f]{16}\]\n", sight)
+    return int(found[1]) if found else None
 
 
 def is_inside(path: str, workspace: str) -> bool:
@@ -47,7 +51,7 @@ def is_inside(path: str, workspace: str) -> bool:
     return bool(workspace) and contains(folder, file)
 
 
-def look_at(path: str) -> str:
+def look_at(path: str, decoder: Decoder) -> str:
     """A file's content, or the name, size and time of each file under a folder."""
     try:
         status = os.stat(path)
@@ -59,7 +63,7 @@ def look_at(path: str) -> str:
         with open(path, "rb") as file:
             while chunk := file.read(1024 * 1024):
                 sight.take(chunk)
-        return sight.text()
+        return sight.text(decoder)
     except OSError as error:
         raise Unreadable(
             Phrase("{file} cannot be read: {error}", file=path, error=str(error.strerror))
@@ -84,32 +88,3 @@ def _entries(folder: str, prefix: str) -> Iterator[str]:
                     yield from _entries(entry.path, f"{prefix}{entry.name}/")
             except FileNotFoundError:
                 continue
-
-
-def difference(before: str, after: str) -> str:
-    """Lines with `-` have gone and lines with `+` are new."""
-    old, new = before.splitlines(), after.splitlines()
-    if max(len(old), len(new)) <= _MAX_COMPARED_LINES:
-        lines = list(difflib.unified_diff(old, new, n=1, lineterm=""))[2:]
-    else:
-        had, has = set(old), set(new)
-        lines = [f"+{line}" for line in new if line not in had] + [
-            f"-{line}" for line in old if line not in has
-        ]
-    if len(lines) == 3 and len(lines[1]) > MAX_CHANGE_CHARS // 2:
-        lines[1:] = _around_first_change(lines[1], lines[2])
-    text = "\n".join(lines) or _("Only the order or the endings of lines differ.")
-    if len(text) > MAX_CHANGE_CHARS:
-        text = (
-            text[:MAX_CHANGE_CHARS]
-            + "\n"
-            + _("[{count} more characters]", count=len(text) - MAX_CHANGE_CHARS)
-        )
-    return text
-
-
-def _around_first_change(old: str, new: str) -> list[str]:
-    """For a source that is one long line, as JSON often is."""
-    differing = (at for at, (one, other) in enumerate(zip(old, new, strict=False)) if at and one != other)
-    start = max(1, next(differing, min(len(old), len(new))) - 200)
-    return [f"{line[0]}…{line[start : start + MAX_CHANGE_CHARS // 3]}…" for line in (old, new)]

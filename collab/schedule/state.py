@@ -40,6 +40,8 @@ class Spec(Struct, frozen=True, kw_only=True, omit_defaults=True):
     watch: bool = False
     path: str | None = None
     workspace: str = ""
+    # Of the watched file, or of the command's output.
+    encoding: str = "utf-8"
     # Names the grant that holds its command, or that lets it read outside the workspace.
     grant: str | None = None
     # Made by `run --detach`: asked-for work, which is no timer and whose failure is for its role alone.
@@ -102,6 +104,9 @@ class Run(Struct, frozen=True, kw_only=True):
     tries: int = 0
     # The process that is running its command.
     pid: int | None = None
+    # The command's own process, and when the system says that it started.
+    child: int | None = None
+    child_since: float | None = None
     started_at: float | None = None
     ended_at: float | None = None
     message: str | None = None

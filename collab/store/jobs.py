@@ -62,13 +62,14 @@ def remove(db: Store, job: Job) -> None:
     db.execute("DELETE FROM sights WHERE job = ?", (job.id,))
 
 
-def sight(db: Store, job: Job) -> str | None:
-    row = db.execute("SELECT text FROM sights WHERE job = ?", (job.id,)).fetchone()
-    return str(row[0]) if row else None
+def sight(db: Store, job: Job) -> tuple[str | None, str | None]:
+    """What it saw last, and what its latest report compared that with."""
+    row = db.execute("SELECT text, base FROM sights WHERE job = ?", (job.id,)).fetchone()
+    return (row[0], row[1]) if row else (None, None)
 
 
-def save_sight(db: Store, job: Job, text: str) -> None:
-    db.execute("INSERT OR REPLACE INTO sights VALUES (?, ?)", (job.id, text))
+def save_sight(db: Store, job: Job, text: str, base: str | None = None) -> None:
+    db.execute("INSERT OR REPLACE INTO sights VALUES (?, ?, ?)", (job.id, text, base))
 
 
 def prune(db: Store, before: float) -> None:

@@ -72,6 +72,21 @@ def open_runs(db: Store) -> list[Run]:
     return _select(db, "INDEXED BY open_runs WHERE ended_at IS NULL ORDER BY id")
 
 
+def undelivered(db: Store, job: int | None) -> list[Run]:
+    """The job's open runs whose message is still queued."""
+    return _select(
+        db,
+        """INDEXED BY open_runs WHERE ended_at IS NULL AND job = ?
+        AND (SELECT state FROM messages WHERE messages.id = runs.message) = 'queued' ORDER BY id""",
+        job,
+    )
+
+
+def failed_after(db: Store, run: Run) -> bool:
+    query = "SELECT 1 FROM runs WHERE job = ? AND id > ? AND (faulty OR state = 'failed')"
+    return bool(db.execute(query, (run.job, run.id)).fetchone())
+
+
 def newest(db: Store, count: int, job: int | None = None) -> list[Run]:
     where = "WHERE job = ?2" if job else "WHERE ?2 IS NULL"
     return _select(db, f"{where} ORDER BY id DESC LIMIT ?1", count, job)[::-1]

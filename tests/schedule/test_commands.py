@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -9,8 +10,8 @@ from unittest import mock
 import psutil
 import pytest
 
-from collab import cli, outbox, permission
-from collab.schedule import grants, runner
+from collab import cli, outbox, permission, processes
+from collab.schedule import execution, grants, runner
 from collab.stage import until
 from collab.store import runs
 from tests.fakehost import PASSWORD
@@ -184,3 +185,87 @@ def test_a_signal_ends_serve_cleanly(world):
         service.terminate()
         assert json.loads(service.stdout.read())["ticks"] >= 1
     assert service.returncode == 0 and time.monotonic() - began < 10
+
+
+@pytest.mark.parametrize("forms", [([], ["--detach"]), (["--detach"], []), (["--detach"], ["--detach"])])
+@pytest.mark.parametrize("ticks", [0, 1])
+def test_a_key_runs_once_in_any_form(world, main, inline, forms, ticks):
+    for form in forms:
+        last = world.ask("run", "--key", "k", *form, "--", *python("open('ran', 'a').write('x')"))
+        for _tick in range(ticks):
+            world.tick()
+    world.tick()
+    assert (world.workspace / "ran").read_text() == "x" and last["started"] is False
+
+
+def test_the_command_of_a_killed_runner_is_ended(world, main):
+    world.ask("run", "--detach", "--", *FOR_EVER)
+    world.tick()
+    command = started(world)
+    try:
+        run = until(lambda: next((one for one in runs.open_runs(world.db) if one.child), None))
+        execution.end_stray(run.child, run.child_since - 60)
+        assert processes.started_at(command.pid)
+        psutil.Process(run.pid).kill()
+        until(lambda: world.tick() and states(world) == ["failed"])
+        assert processes.started_at(command.pid) is None
+    finally:
+        if command.is_running():
+            command.kill()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGHUP")
+def test_a_hang_up_ends_the_command(world, main):
+    with subprocess.Popen(
+        [sys.executable, "-m", "collab", "run", "--", *FOR_EVER],
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
+    ) as process:
+        command = started(world)
+        process.send_signal(signal.SIGHUP)
+        assert b"interrupted" in process.stdout.read() and not command.is_running()
+
+
+@pytest.mark.parametrize("form", [["run"], ["run", "--detach"], ["job", "add", "a", "--in", "1s"]])
+@pytest.mark.parametrize("encoding", ["gbk", "utf-16"])
+def test_output_is_read_in_the_encoding_given(world, main, inline, form, encoding):
+    code = f"import sys; sys.stdout.buffer.write({'构建完成'.encode(encoding)})"
+    world.ask(*form, "--encoding", encoding, "--", *python(code))
+    after(world, 1)
+    assert "| 构建完成" in main.posts[0]
+
+
+@pytest.mark.parametrize("encoding", ["nope", "hex", "idna"])
+def test_a_wrong_encoding_runs_nothing(world, main, encoding):
+    assert "not an encoding" in world.run("run", "--encoding", encoding, "--", *python("pass")).err
+
+
+@pytest.mark.parametrize("key", ["password", r"p\u0061ssword"])
+def test_a_password_that_is_only_in_the_settings_is_stored_nowhere(world, main, key):
+    secret, settings = "only-in-settings", world.home / "settings.json"
+    settings.write_text(f'{{"gateway": {{"{key}": "{secret}"}}}}')
+    (world.workspace / "leak").write_text(secret)
+    for argv in (
+        ["send", "main", secret],
+        ["notify", secret],
+        ["task", "add", secret, "--detail", secret],
+        ["approval", "ask", secret],
+        ["job", "add", "a", "--when-changed", "leak", "--text", secret],
+        ["run", "--key", secret, "--", *python("print(open('leak').read())")],
+    ):
+        world.ask(*argv)
+    world.tick()
+    assert "password" in world.run("run", "--", *python(f"'{secret}'")).err
+    kept = [file for file in Path(world.places.bus).rglob("*") if file.suffix in (".log", ".html")]
+    assert not any(secret.encode() in file.read_bytes() for file in kept) and kept
+    dump = "".join(world.db.iterdump())
+    assert secret not in dump and secret.encode().hex().upper() not in dump
+
+
+def test_settings_with_no_password_are_not_parsed(world):
+    (world.home / "settings.json").write_text('{"hooks": {}}')
+    code = (
+        "import sys; from collab.host.credentials import without_password as blank;"
+        " blank(sys.argv[1], 'hi'); print('collab.host.settings' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code, world.home], text=True).strip() == "False"

@@ -5,6 +5,8 @@ from unittest import mock
 import pytest
 
 from collab.schedule import sights
+from collab.schedule.decoding import Decoder
+from collab.schedule.differences import MAX_CHANGE_CHARS, difference
 from collab.store import pushes
 from tests.schedule.conftest import after, go_to_hour, python, states
 
@@ -133,8 +135,99 @@ def test_a_path_outside_the_workspace_is_read_only_if_it_was_approved(world, mai
     ids=["binary", "large", "one-line", "gbk", "endings"],
 )
 def test_every_change_is_seen(tmp_path, before, later, shown):
+    assert shown in change(tmp_path, before, later)
+
+
+def change(folder, *contents):
     seen = []
-    for content in (before, later):
-        (tmp_path / "file").write_bytes(content)
-        seen.append(sights.look_at(os.fspath(tmp_path / "file")))
-    assert seen[0] != seen[1] and shown in sights.difference(*seen)
+    for content in contents:
+        (folder / "file").write_bytes(content)
+        seen.append(sights.look_at(os.fspath(folder / "file"), Decoder(os.fspath(folder), "utf-8")))
+    assert seen[0] != seen[1]
+    return difference(*seen)
+
+
+def signed(text):
+    return [line for line in text.splitlines() if line[0] in "+-"]
+
+
+LOGS = {
+    "short": b"ERROR\nok\n",
+    "many lines": b"ERROR\n" + b"".join(b"%d\n" % number for number in range(3000)),
+    "cut": b"ERROR\n" + b"".join(b"%0200d\n" % number for number in range(3000)),
+    "cut and repeating": b"ERROR\nok\n" * 50_000,
+    "about to be cut": b"".join(b"%07d\n" % number for number in range(32_768)),
+}
+
+
+@pytest.mark.parametrize("log", LOGS.values(), ids=LOGS)
+def test_lines_that_are_appended_are_the_whole_change(tmp_path, log):
+    assert signed(change(tmp_path, log, log + b"ERROR\n" + b"x" * 500 + b"\n")) == ["+ERROR", "+" + "x" * 500]
+
+
+@pytest.mark.parametrize("name", ["many lines", "cut"])
+def test_a_line_that_is_removed_or_edited_is_the_whole_change(tmp_path, name):
+    log = LOGS[name]
+    assert signed(change(tmp_path, log + b"ERROR" * 99 + b"\n", log)) == ["-" + "ERROR" * 99]
+    gone, come = signed(change(tmp_path, log, log.replace(b"2900\n", b"2900" + b"!" * 500 + b"\n")))
+    assert gone.endswith("2900") and come.endswith("!")
+
+
+def test_repeated_lines_are_counted_among_changes_far_apart(tmp_path):
+    log = LOGS["many lines"]
+    assert signed(change(tmp_path, b"a\n" + log, b"b\n" + log + b"7\n")) == ["-a", "+b", "+7"]
+
+
+def test_a_change_over_the_cap_keeps_its_newest_lines(tmp_path):
+    news = b"".join(b"new %0200d\n" % number for number in range(30)) + b"FATAL\n"
+    appended, replaced = (change(tmp_path, LOGS["cut"], start + news) for start in (LOGS["cut"], b""))
+    assert {line[0] for line in signed(appended)} == {"+"} and replaced.startswith("-")
+    assert all(
+        text.endswith("+FATAL") and len(text) < MAX_CHANGE_CHARS + 100 for text in (appended, replaced)
+    )
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-16"])
+def test_a_file_is_read_in_the_encoding_given(world, main, encoding):
+    source = world.workspace / "price.csv"
+    source.write_text("价格,100\n", encoding=encoding)
+    watch(world, "price.csv", "--encoding", encoding)
+    source.write_text("涨价,140\n", encoding=encoding)
+    after(world, 300)
+    assert "| -价格,100\n| +涨价,140" in main.posts[0]
+
+
+def reopen(world, main):
+    world.hook("FileChanged", main.open())
+    for _round in range(3):
+        after(world, 1)
+    return "\n".join(main.posts)
+
+
+@pytest.mark.parametrize(("last", "told"), [("v9", "| -v4\n| +v9"), ("v4", "changed back")])
+def test_a_watch_goes_on_while_its_session_is_closed(world, main, last, told):
+    source = world.workspace / "price.txt"
+    source.write_text("v0")
+    watch(world, "price.txt")
+    main.close()
+    for content in [*(f"v{number}" for number in range(1, 9)), last]:
+        source.write_text(content)
+        after(world, 300)
+    source.unlink()
+    after(world, 300)
+    assert "skipped" not in states(world) and states(world).count("running") == 5
+    mail = reopen(world, main)
+    assert all(f"| -v{number}\n| +v{number + 1}" in mail for number in range(4)) and told in mail
+    assert "running" not in states(world) and world.alerts("job-failed")
+
+
+@pytest.mark.parametrize("overlap", ["skip", "queue"])
+def test_a_command_goes_on_while_its_session_is_closed(world, main, inline, overlap):
+    backup = python("f = open('ran', 'a'); f.write('x'); print('backup', f.tell())")
+    world.ask("job", "add", "backup", "--every", "1h", "--overlap", overlap, "--", *backup)
+    main.close()
+    for _slot in range(8):
+        after(world, 3600)
+    assert (world.workspace / "ran").read_text() == "x" * 8
+    mail = reopen(world, main)
+    assert mail.count("| backup") == 5 and "| backup 8" in mail and states(world) == ["done"] * 8

@@ -13,10 +13,11 @@ CREATE TABLE jobs (
 CREATE UNIQUE INDEX one_job_per_name ON jobs (team, name) WHERE NOT removed;
 CREATE INDEX live_jobs ON jobs (next_at) WHERE next_at IS NOT NULL;
 
--- What each watch saw last.
+-- What each watch saw last, and what its latest report compared that with.
 CREATE TABLE sights (
     job  INTEGER PRIMARY KEY REFERENCES jobs ON DELETE CASCADE,
-    text TEXT NOT NULL
+    text TEXT NOT NULL,
+    base TEXT
 );
 
 -- `job` is NULL for `collabd run`.
@@ -34,6 +35,8 @@ CREATE TABLE runs (
     due_at     REAL,
     tries      INTEGER NOT NULL,
     pid        INTEGER,
+    child      INTEGER,
+    child_since REAL,
     started_at REAL,
     ended_at   REAL,
     message    TEXT,
