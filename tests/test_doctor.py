@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from collab import journal
+from collab import config, journal
 from collab.setup.layout import Layout
 from tests.fakehost import PASSWORD
 
@@ -287,3 +287,12 @@ def test_whoami_when_none_agrees(world, main, monkeypatch):
 
 def test_whoami_in_a_script(world):
     assert doctor(world, command="whoami")["session"] is None
+
+
+def test_the_config_is_named_by_its_path_and_a_bad_target_by_its_number(world):
+    os.unlink(config.path())
+    assert config.path() in said(doctor(world), "config", "ok")
+    world.configure('[notify]\ndesktop = false\ntargets = ["json://127.0.0.1/a", "typo/secret-token"]')
+    found = doctor(world)
+    assert "target 2" in said(found, "notify", "problem") and "target 1" not in str(found)
+    assert "secret-token" not in str(found)

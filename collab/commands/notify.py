@@ -11,11 +11,11 @@ from collab.cli import Parser
 from collab.commands._bodies import body_arguments, read_body
 from collab.commands._output import report
 from collab.commands._sending import team_argument
-from collab.commands._words import text_of
+from collab.commands._words import blank_password, text_of
 from collab.errors import CollabError
 from collab.i18n import Phrase, _, verbatim
 from collab.notify.state import Outcome
-from collab.store import alerts, open_store
+from collab.store import Store, alerts, open_store
 
 SUMMARY = Phrase("File a finding for the person")
 EXAMPLES = (
@@ -37,7 +37,7 @@ def arguments(parser: Parser) -> None:
         default="minor",
         help=_("notify now, keep for the digest (the default), or only record"),
     )
-    add("--key", type=text_of(200, one_line=True), help=_("the inbox holds one item for each key"))
+    add("--key", type=text_of(200, one_line=True), help=_("replace the inbox's item that has this key"))
     add("--test", action="store_true", help=_("try each notifier now"))
 
 
@@ -46,11 +46,14 @@ def bus_only(args: Namespace) -> bool:
 
 
 def run(args: Namespace) -> int:
+    blank_password(args, "key")
     if args.test:
         return _test(args)
     caller, now = Caller(args.places, open_store(args.places), args.team), time.time()
     item = _finding(args, caller, now)
     with caller.db:
+        if args.key and item.level is not Level.SILENT:
+            _clear_outdated(caller.db, item, args.key, now)
         alerts.add(caller.db, item, now)
         if item.level is Level.SILENT:
             alerts.clear(caller.db, item.kind, item.cause, now)
@@ -81,7 +84,7 @@ def _finding(args: Namespace, caller: Caller, now: float) -> Alert:
     same = args.key or f"{time.strftime('%F', time.localtime(now))} {text}"
     return Alert(
         kind="finding",
-        cause=hashlib.sha256(f"{team} {args.level} {same}".encode()).hexdigest()[:16],
+        cause=_cause(team, args.level, same),
         text=Phrase("{sender}: {text}", sender=caller.sender.name, text=text)
         if caller.session
         else verbatim(text),
@@ -92,8 +95,20 @@ def _finding(args: Namespace, caller: Caller, now: float) -> Alert:
     )
 
 
+def _cause(team: str, level: str, key: str) -> str:
+    return hashlib.sha256(f"{team} {level} {key}".encode()).hexdigest()[:16]
+
+
+def _clear_outdated(db: Store, item: Alert, key: str, now: float) -> None:
+    causes = {_cause(item.team, level, key) for level in _LEVELS}
+    for old in (filed.alert for filed in alerts.open_alerts(db)):
+        if old.cause in causes and (old.cause, old.text) != (item.cause, item.text):
+            alerts.clear(db, old.kind, old.cause, now)
+
+
 def _test(args: Namespace) -> int:
     from collab import config
+    from collab.notify import targets
     from collab.notify.sending import send
 
     channels = config.Config.load().notify.channels()
@@ -107,6 +122,9 @@ def _test(args: Namespace) -> int:
         Outcome.ABSENT: _("not available here; it needs notify-send and a desktop"),
     }
     data = [{"channel": name, "outcome": outcome} for name, outcome in tried]
-    report(args, data, *(f"{name.local()}: {words[outcome]}" for name, outcome in tried))
+    unknown = {one.name for one in channels if one.url is not None and not targets.notifier(one.url)}
+    mend = _("it names no known service. {remedy}", remedy=targets.REMEDY)
+    lines = (f"{name.local()}: {mend if name in unknown else words[outcome]}" for name, outcome in tried)
+    report(args, data, *lines)
     outcomes = {outcome for _name, outcome in tried}
     return int(Outcome.FAILED in outcomes or Outcome.SENT not in outcomes)

@@ -7,9 +7,9 @@ import os
 import re
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from collab import registry, wake
+from collab import config, registry, wake
 from collab.alerts import Level
 from collab.config import Config
 from collab.decide.plan import Plan
@@ -17,6 +17,7 @@ from collab.doctor.findings import REINSTALL, SEND_REPORT, Finding, note, ok, pr
 from collab.errors import CollabError, Unreadable
 from collab.i18n import Phrase
 from collab.inbox import open_items
+from collab.notify import targets
 from collab.places import Places
 from collab.store import checks, faults, open_store
 
@@ -30,18 +31,9 @@ def check(places: Places) -> Iterator[Finding]:
         map(os.path.isdir, (places.doorbell, places.nudges, places.beacons))
     ):
         yield problem("folders", Phrase("A folder in {bus} has been deleted.", bus=places.bus), REINSTALL)
-    for name, load in (("registry", lambda: registry.load(places)), ("config", Config.load)):
-        try:
-            load()
-        except Unreadable as error:
-            yield problem(name, error.why, Phrase("Mend that file. Mail is held until then."))
-        else:
-            yield ok(
-                name,
-                Phrase(
-                    "{file} is sound, or absent.", file="roles.json" if name == "registry" else "config.toml"
-                ),
-            )
+    yield _check_file("registry", places.roles, lambda: registry.load(places))
+    yield _check_file("config", config.path(), Config.load)
+    yield from _check_targets()
     if wake.is_paused(places):
         yield warning("paused", Phrase("collabd is paused."), Phrase("Run `collabd resume`."))
     since = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(time.time() - _RECENT_SECONDS))
@@ -50,6 +42,24 @@ def check(places: Places) -> Iterator[Finding]:
             "Failures in the last day: {count}. They are in {log}.", count=len(recent), log=places.log
         )
         yield warning("log", text, SEND_REPORT)
+
+
+def _check_file(check: str, path: str, load: Callable[[], object]) -> Finding:
+    try:
+        load()
+    except Unreadable as error:
+        return problem(check, error.why, Phrase("Mend that file. Mail is held until then."))
+    return ok(check, Phrase("{file} is sound, or absent.", file=path))
+
+
+def _check_targets() -> Iterator[Finding]:
+    with contextlib.suppress(Unreadable):
+        for channel in Config.load().notify.channels():
+            if channel.url is not None and not targets.notifier(channel.url):
+                text = Phrase(
+                    "In {file}, {channel} names no known service.", file=config.path(), channel=channel.name
+                )
+                yield problem("notify", text, targets.REMEDY)
 
 
 def _check_store(places: Places) -> Finding:

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import logging
 import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from collab.alerts import Alert
+from collab.host.credentials import without_password
 from collab.host.desktop import link
-from collab.host.environment import without_password
 from collab.i18n import _
-from collab.notify import desktop
+from collab.notify import desktop, targets
 from collab.notify.settings import Channel
 from collab.notify.state import Outcome
 from collab.places import Places
@@ -27,33 +26,24 @@ _MENTION = re.compile(r"<(?=\s*(?:at\b|@))", re.IGNORECASE)
 def send(places: Places, channel: Channel, items: Sequence[Alert]) -> Outcome:
     links = [link(item.session) if item.session else None for item in items]
     parts = [
-        "\n".join(filter(None, [_line(item, _TEXT_BYTES // len(items)), opens]))
+        "\n".join(
+            filter(
+                None,
+                [_line(without_password(places.home, item.text.local()), _TEXT_BYTES // len(items)), opens],
+            )
+        )
         for item, opens in zip(items, links, strict=True)
     ]
     board = Path(places.board).as_uri() if os.path.exists(places.board) else None
     body = "\n\n".join([*parts, _("Board: {link}", link=board)] if board else parts)
     if channel.url is None:
         return desktop.show(_TITLE, body, next(filter(None, links), board))
-    return Outcome.SENT if _by_apprise(channel.url, body) else Outcome.FAILED
+    return Outcome.SENT if targets.post(channel.url, _TITLE, body) else Outcome.FAILED
 
 
-def _line(item: Alert, limit: int) -> str:
-    words = without_password(item.text.local()).split()
+def _line(said: str, limit: int) -> str:
+    words = said.split()
     text = _MENTION.sub("＜", "".join(char for char in " ".join(words) if char.isprintable())).encode()
     # The end says what to do, so it is the middle that goes.
     clipped = text if len(text) <= limit else "…".encode().join([text[: limit // 2], text[-limit // 2 :]])
     return clipped.decode(errors="ignore")
-
-
-def _by_apprise(url: str, body: str) -> bool:
-    import apprise
-
-    # Its log and its exceptions quote the URL.
-    logging.getLogger("apprise").propagate = False
-    try:
-        notifier = apprise.Apprise()
-        return bool(
-            notifier.add(url) and notifier.notify(body, _TITLE, body_format=apprise.NotifyFormat.TEXT)
-        )
-    except Exception:
-        return False

@@ -25,7 +25,7 @@ class Channel(NamedTuple):
 
 class Notify(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     desktop: bool = True
-    # Apprise URLs.
+    # Apprise URLs, or bots' webhook addresses.
     targets: tuple[str, ...] = ()
     per_day: Annotated[int, msgspec.Meta(ge=0)] = 10
     quiet_hours: str = ""

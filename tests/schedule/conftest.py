@@ -28,7 +28,7 @@ class Phone:
     """A loopback webhook that stands for the person."""
 
     def __init__(self):
-        self.bodies, self.status = [], 200
+        self.bodies, self.status, self.answer = [], 200, b""
         self.server = _Server(("127.0.0.1", 0), _Hook)
         self.server.phone = self
         self.url = f"json://127.0.0.1:{self.server.server_port}/secret-token"
@@ -38,12 +38,13 @@ class Phone:
 class _Hook(BaseHTTPRequestHandler):
     def do_POST(self):
         phone = self.server.phone
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["message"]
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"]))).get("message")
         if phone.status == 200:
             phone.bodies.append(body)
         self.send_response(phone.status)
-        self.send_header("Content-Length", "0")
+        self.send_header("Content-Length", str(len(phone.answer)))
         self.end_headers()
+        self.wfile.write(phone.answer)
 
     def log_message(self, *args):
         pass

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from collab.notify import desktop
+from collab.notify import desktop, targets
 from collab.notify.state import Outcome
 from collab.store import pushes
 from tests.schedule.conftest import after, go_to_hour
@@ -131,3 +131,49 @@ def test_the_desktop_gets_text_as_data(platform, monkeypatch):
 def test_a_pass_imports_no_heavy_library():
     code = "import sys, collab.tick; print({'apprise', 'cronsim', 'zoneinfo', 'tzlocal'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_new_text_under_a_key_replaces_the_item_and_the_same_text_is_a_retry(world, main, phone):
+    phone.configure("per_day = 2")
+    go_to_hour(world, 12)
+    for text in ("up 10%", "up 10%", "up 400%", "up 400%", "up 500%", "up 500%"):
+        world.ask("notify", "--level", "major", "--key", "price", text)
+        assert [item["text"] for item in world.alerts("finding")] == [text]
+    assert [body.split("\n")[0] for body in phone.bodies] == ["up 10%", "up 400%"]
+    world.ask("notify", "--level", "minor", "--key", "price", "down again")
+    world.ask("notify", "--level", "silent", "--key", "price", "looked")
+    assert [item["text"] for item in world.alerts("finding")] == ["down again"]
+
+
+@pytest.mark.parametrize(
+    ("address", "parsed"),
+    [
+        (
+            "https://open.feishu.cn/open-apis/bot/v2/hook/0a1B-22",
+            {"secure_protocol": "feishu", "token": "0a1B-22"},
+        ),
+        ("https://oapi.dingtalk.com/robot/send?access_token=ab12", {"token": "ab12", "secret": None}),
+        ("https://oapi.dingtalk.com/robot/send?access_token=ab12&secret=SEC3", {"secret": "SEC3"}),
+        ("https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key=0a1b-22", {"key": "0a1b-22"}),
+    ],
+)
+def test_a_bots_own_address_is_a_target(address, parsed):
+    [service] = targets.notifier(address)
+    assert {name: getattr(service, name) for name in parsed} == parsed
+
+
+@pytest.mark.parametrize("url", ["feishu://abc", "dingtalk://abc", "wecombot://abc"])
+def test_a_refusal_that_comes_with_status_200_is_a_failure(phone, monkeypatch, url):
+    service = type(targets.notifier(url)[0])
+    monkeypatch.setattr(service, "notify_url", f"http://127.0.0.1:{phone.server.server_port}/")
+    outcomes = []
+    for code in (0, 19024):
+        phone.answer = b'{"errcode": %d, "code": %d}' % (code, code)
+        outcomes.append(targets.post(url, "collabd", "你好"))
+    assert outcomes == [True, False] and len(phone.bodies) == 2
+
+
+def test_a_target_that_is_no_url_is_named_as_such(world):
+    world.configure('[notify]\ndesktop = false\ntargets = ["typo/secret-token"]')
+    done = world.run("notify", "--test")
+    assert done.code == 1 and "target 1: it names no known service" in done.out
