@@ -6,7 +6,7 @@ import time
 
 from collab import journal, processes
 from collab.hook import may_be_member
-from collab.host import hooks
+from collab.host import credentials, hooks
 from collab.host.hooks import Event, Hook
 from collab.places import Places
 from collab.store import Store, signals
@@ -49,6 +49,7 @@ def _permit(places: Places, db: Store, hook: Hook) -> object | None:
         hook.command, cwd=hook.cwd, workspace=hook.workspace, places=places
     ):
         return hooks.allow_answer()
+    hook.asking = credentials.without_password(places.home, hook.asking or "")[:200]
     _record(db, hook)
     return None
 

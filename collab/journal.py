@@ -6,14 +6,15 @@ import contextlib
 import os
 import time
 
-from collab.host.environment import without_password
+from collab.host.credentials import without_password
 from collab.places import Places, private
 
 _MAX_BYTES = 512 * 1024
 
 
 def write(places: Places, event: str, detail: str) -> None:
-    line = f"{time.strftime('%Y-%m-%d %H:%M:%S')} {os.getpid()} {event} {without_password(detail)}\n"
+    when = time.strftime("%Y-%m-%d %H:%M:%S")
+    line = f"{when} {os.getpid()} {event} {without_password(places.home, detail)}\n"
     # The disk may be what is wrong. The older half is dropped in place: rotating would delete a file.
     with (
         contextlib.suppress(OSError),

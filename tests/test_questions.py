@@ -157,3 +157,17 @@ def test_a_retried_question_keeps_its_deadline_and_can_be_answered_provisionally
     world.passes(601)
     world.tick()
     assert main.copies("\n8080\n") == main.copies("has not answered") == 1
+
+
+def test_the_password_is_not_kept_from_a_transcript_or_a_prompt(world, team):
+    main, worker = team
+    (world.home / "settings.json").write_text(json.dumps({"gateway": {"password": "from-the-settings"}}))
+    answers_with(worker, f"It is from-the-settings, or {PASSWORD}.")
+    question = world.ask("ask", "后端", "Which?")["id"]
+    world.tick()
+    world.answer(
+        "PermissionRequest", main, tool_name="Bash", tool_input={"command": "echo from-the-settings"}
+    )
+    assert world.trace(question)["answer"] == "It is [password], or [password]."
+    stored = "".join(world.db.iterdump())
+    assert "from-the-settings" not in stored and b"from-the-settings".hex().upper() not in stored

@@ -7,8 +7,6 @@ import os
 import threading
 from enum import StrEnum
 
-from collab.host.environment import without_password
-
 # The host writes the payload and closes the pipe at once. A pipe that stays open must not hold us.
 _STDIN_SECONDS = 2.0
 
@@ -46,7 +44,7 @@ class Hook:
         self.command = text("command", payload.get("tool_input")) if text("tool_name") == "Bash" else ""
         self.asking: str | None = None
         if event is Event.PERMISSION:
-            self.asking = without_password(self.command or text("tool_name"))[:200]
+            self.asking = self.command or text("tool_name")
         elif text("notification_type") == "permission_prompt":
             self.asking = ""
 

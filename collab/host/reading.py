@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from enum import StrEnum
 
 import msgspec
 
 from collab import titles
-from collab.host.environment import without_password
 from collab.host.records import NOT_PROMPTS, Record
 from collab.mail import MARKER, QUESTION_MARKER
 
@@ -72,6 +72,13 @@ class Reading(msgspec.Struct, omit_defaults=True):
 
     def awaits_turn(self) -> bool:
         return any(receipt.lineage for receipt in self.receipts.values())
+
+    def redact(self, blank: Callable[[str], str]) -> None:
+        """Pass the texts that were kept from the transcript through `blank`, before they are stored."""
+        self.error, self.blocked_by = (text and blank(text) for text in (self.error, self.blocked_by))
+        for receipt in self.receipts.values():
+            receipt.error = receipt.error and blank(receipt.error)
+            receipt.closing = receipt.closing and blank(receipt.closing)
 
     def take(self, record: Record | None, line: bytes) -> None:
         if record is None or not (record.type == "message" or record.type in NOT_PROMPTS):
@@ -139,9 +146,7 @@ class Reading(msgspec.Struct, omit_defaults=True):
                 self._close_questions(record.text)
 
     def _close_questions(self, last_words: str) -> None:
-        closing = (
-            without_password(last_words[-_MAX_CLOSING_CHARS:]).strip() if len(self.questions) == 1 else ""
-        )
+        closing = last_words[-_MAX_CLOSING_CHARS:].strip() if len(self.questions) == 1 else ""
         for receipt in filter(None, map(self.receipts.get, self.questions)):
             receipt.closing = closing
         self.questions = []
@@ -173,4 +178,4 @@ class Reading(msgspec.Struct, omit_defaults=True):
 
 
 def _error_of(record: Record) -> str:
-    return without_password(record.text)[:300]
+    return record.text[:300]

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from collab import titles
 from collab.folders import folder_key
-from collab.host import desktop, transcripts
+from collab.host import credentials, desktop, transcripts
 from collab.host.desktop import Listing
 from collab.host.reading import Reading
 from collab.host.transcripts import Transcript
@@ -44,7 +44,7 @@ def find_sessions(
 ) -> tuple[dict[str, Session], Learnt]:
     """`listings` is None if the desktop's database cannot be read."""
     files = transcripts.find_all(places.home)
-    learnt, unreadable, marked = _read_news(db, files, {message.id for message in snapshot.mail})
+    learnt, unreadable, marked = _read_news(places, db, files, {message.id for message in snapshot.mail})
     known, looked_at = claims.load(db), facts.get(db, Fact.LOOKED_AT)
     listed = listings or {}
     marked |= {session for session, row in listed.items() if row.title and titles.mark_of(row.title)}
@@ -68,7 +68,7 @@ def find_sessions(
 
 
 def _read_news(
-    db: Store, files: dict[str, Transcript], awaited: set[str]
+    places: Places, db: Store, files: dict[str, Transcript], awaited: set[str]
 ) -> tuple[Learnt, dict[str, Phrase], set[str]]:
     stamps, marked = readings.index(db)
     learnt, unreadable = Learnt(vanished=stamps.keys() - files.keys()), {}
@@ -76,7 +76,7 @@ def _read_news(
         if stamps.get(session) == file.stamp:
             continue
         try:
-            cached = learnt.readings[session] = _read(file, readings.load(db, session), awaited)
+            cached = learnt.readings[session] = _read(places, file, readings.load(db, session), awaited)
         except OSError as error:
             unreadable[session] = Phrase(
                 "{file} cannot be read: {error}", file=file.path, error=error.strerror or ""
@@ -86,8 +86,9 @@ def _read_news(
     return learnt, unreadable, marked & files.keys()
 
 
-def _read(file: Transcript, earlier: Cached | None, awaited: set[str]) -> Cached:
+def _read(places: Places, file: Transcript, earlier: Cached | None, awaited: set[str]) -> Cached:
     reading = transcripts.read_on(file, earlier.reading if earlier else None)
+    reading.redact(lambda text: credentials.without_password(places.home, text))
     # A new receipt is kept even if its message is not known yet: a Stop hook may have just handed it over.
     for finished in earlier.reading.receipts.keys() - awaited if earlier else ():
         reading.receipts.pop(finished, None)

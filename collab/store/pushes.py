@@ -40,11 +40,5 @@ def current(db: Store, since: float) -> list[Pushed]:
 
 
 def digest_since(db: Store, since: float) -> list[Filed]:
-    """Every item for the digest: minor findings, first looks, and what `moved_since` lists."""
+    """Every item for the digest: minor findings, first looks, and what the quota or quiet hours held back."""
     return alerts.select(db, "WHERE level = 'digest' AND raised_at >= ? ORDER BY serial", since)
-
-
-def moved_since(db: Store, since: float) -> list[Filed]:
-    """Notifications that the quota or quiet hours moved to the digest."""
-    moved = "SELECT serial FROM pushes WHERE at >= ? AND outcome = 'digest'"
-    return alerts.select(db, f"WHERE serial IN ({moved}) ORDER BY serial", since)
