@@ -15,7 +15,9 @@ def started_at(pid: int) -> float | None:
 
     try:
         process = psutil.Process(pid)
-        return None if process.status() == psutil.STATUS_ZOMBIE else process.create_time()
+        # Windows has no zombies, and there status() walks the list of every process.
+        ended = sys.platform != "win32" and process.status() == psutil.STATUS_ZOMBIE
+        return None if ended else process.create_time()
     except (psutil.Error, ValueError, OverflowError):
         return None
 
