@@ -18,7 +18,10 @@ _MAX_GLANCE_BYTES = 1024 * 1024
 
 def on_event(places: Places, db: Store, hook: Hook, engine: int | None) -> None:
     """`engine` is given where the hook's shell has left us behind, so that it is no longer our parent."""
-    born_at, engine = time.time(), engine or processes.engine_above(direct_child=True)
+    born_at, engine = (
+        time.time(),
+        engine or processes.engine_above(direct_child=True) or _engine_at(places, hook.port),
+    )
     signals.record(db, hook, engine, born_at)
     if wake.is_paused(places) or _nothing_to_do(places, db, hook):
         return
@@ -35,6 +38,14 @@ def on_event(places: Places, db: Store, hook: Hook, engine: int | None) -> None:
 
         # A tick that the doorbell started must not ring it again.
         linger.once(Tick(places, db, own_engine=engine), ring=hook.event is not Event.FILE_CHANGED)
+
+
+def _engine_at(places: Places, port: int | None) -> int | None:
+    """For a shell that hides its ancestors."""
+    from collab.host import engines
+
+    living = engines.find_all(places.home, {})[0].values()
+    return next((engine.pid for engine in living if (engine.endpoint or "").endswith(f":{port}")), None)
 
 
 def _nothing_to_do(places: Places, db: Store, hook: Hook) -> bool:

@@ -51,8 +51,10 @@ def engine_above(*, direct_child: bool) -> int | None:
 
     try:
         for parent in psutil.Process().parents():
-            if parent.name().lower().removesuffix(".exe").rstrip("0123456789.") not in _WRAPPERS:
+            # Not name(), which Wine cannot answer. A login shell's starts with a dash.
+            program = os.path.basename(next(iter(parent.cmdline()), "")).lstrip("-")
+            if program.lower().removesuffix(".exe").rstrip("0123456789.") not in _WRAPPERS:
                 return parent.pid if parent.pid > 1 else None
-    except psutil.Error:
+    except (psutil.Error, OSError):
         pass
     return None

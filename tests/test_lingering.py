@@ -205,3 +205,18 @@ def test_the_log_is_capped(world):
     with open(world.places.log, "rb") as file:
         data = file.read()
     assert len(data) < 600_000 and b" 299 x" in data and data[:4] == time.strftime("%Y").encode()
+
+
+def test_the_engine_is_found_among_the_ancestors():
+    # With this process's own program no longer counted as a wrapper, it stands for the engine.
+    ask = "import collab.processes as p; p._WRAPPERS = (); print(p.engine_above(direct_child=False))"
+    python = getattr(sys, "_base_executable", sys.executable) if os.name == "nt" else sys.executable
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    assert int(subprocess.check_output([python, "-c", ask], env=env)) == os.getpid()
+
+
+def test_a_hook_that_cannot_see_its_ancestors_finds_its_engine_by_port(world, hook, monkeypatch):
+    worker = at_work(world)
+    monkeypatch.setenv("SERVER__PORT", worker.engine.endpoint.rpartition(":")[2])
+    hook("Notification", worker, "processes.engine_above = lambda **options: None")
+    assert [ticker.engine for ticker in until(lambda: tickers.living(world.db))] == [worker.engine.pid]

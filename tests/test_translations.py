@@ -8,7 +8,6 @@ import subprocess
 import sys
 import time
 import unicodedata
-from pathlib import Path
 
 import pytest
 from babel.messages import mofile
@@ -198,7 +197,7 @@ def test_status_lines_up_on_a_gbk_pipe(world, team, chinese):
     world.session("[协作]-[商城]-设计🎨", open=False)
     done = subprocess.run(
         [sys.executable, "-m", "collab", "status"],
-        env=os.environ | {"PYTHONIOENCODING": "gbk", "PYTHONPATH": str(Path(cli.__file__).parent.parent)},
+        env=os.environ | {"PYTHONIOENCODING": "gbk"},
         capture_output=True,
         check=True,
     )
