@@ -59,7 +59,8 @@ def _name(db: Store, hook: Hook, pid: int | None, now: float) -> None:
     db.execute(
         """INSERT INTO signals (session, pid, port, named_at, cwd) VALUES (?1, ?2, ?3, ?4, ?5)
         ON CONFLICT DO UPDATE SET pid = coalesce(?2, pid), port = ?3, named_at = ?4
-        WHERE ?6 = 'SessionStart' OR (heir IS NULL AND (?6 = 'UserPromptSubmit' OR pid IS NOT coalesce(?2, pid)))""",
+        WHERE ?6 = 'SessionStart'
+            OR (heir IS NULL AND (?6 = 'UserPromptSubmit' OR pid IS NOT coalesce(?2, pid)))""",
         (hook.session, pid, hook.port, now, hook.workspace, hook.event),
     )
 
