@@ -35,6 +35,9 @@ jobs:
         run: sudo apt-get update && sudo apt-get install -y zsh
       - run: python -m pip install -e '.[test]'
       - run: python -m pytest -n auto
+        env:
+          # With CI=true the board's tests insist on a Chromium on PATH, which only the Linux image has.
+          CI: ${{ runner.os == 'Linux' }}
 
   lint:
     runs-on: ubuntu-latest
@@ -44,7 +47,7 @@ jobs:
         with:
           python-version: "3.13"
       - run: python -m pip install -e '.[test,lint]'
-      - run: ruff check && ruff format --check
+      - run: ruff check && ruff format --check && lint-imports
       - run: mypy && mypy --platform win32 && mypy scripts/bootstrap.py scripts/release.py
 
   release:

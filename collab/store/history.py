@@ -161,7 +161,10 @@ def glimpses(db: Store, count: int, chars: int, newest: int, newest_chars: int) 
             iif(length <= {_SHORT_CHARS}, substr(text, 1, iif(seq > ?3, ?4, ?2)), NULL),
             reason, reply_to,
             seq, team, role, to_session, origin, sender_role, sender_session
-        FROM messages CROSS JOIN bodies ON message = seq ORDER BY seq DESC LIMIT ?1""",
+        FROM messages CROSS JOIN bodies ON message = seq
+        -- A notice of ours that was withdrawn unread is no dead letter.
+        WHERE NOT (origin = 'collabd' AND state = 'dead' AND NOT open)
+        ORDER BY seq DESC LIMIT ?1""",
         (count, chars, last - newest, newest_chars),
     )
     for row in rows:
