@@ -70,6 +70,12 @@ def test_an_upgrade_replaces_the_lingering_tick_and_uninstall_leaves_none(stage)
     sent = collabd(stage, "send", "main", "owed")
     old = until(lingering)
 
+    launcher = Path(collabd(stage, "install")["launcher"])
+    assert lingering() == old
+
+    # As another build would have written it.
+    start = launcher.parent.parent / "start.py"
+    start.write_bytes(start.read_bytes() + b"# an older build\n")
     collabd(stage, "install")
     assert until(lingering).isdisjoint(old)
     collabd(stage, "uninstall")
