@@ -8,6 +8,7 @@ from collab.alerts import Alert, Filed, Level
 from collab.decide.plan import Plan
 from collab.decide.succession import announcement
 from collab.i18n import Phrase
+from collab.mail import State
 from collab.places import Places
 
 # The doorbell starts a tick in well under this, also on a slow Windows.
@@ -39,7 +40,7 @@ def _unattended(places: Places, plan: Plan) -> list[Alert]:
     """No tick can say that there is no tick."""
     now = plan.snapshot.now
     due = [action.batch[0].changed_at for action in plan.actions if isinstance(action, Post)]
-    due += [message.changed_at for message in plan.snapshot.mail if message.state == "posted"]
+    due += [message.changed_at for message in plan.snapshot.mail if message.state is State.POSTED]
     due += [owed.at for owed in plan.owed if owed.at]
     if not due or now - min(due) < _TICK_SECONDS or beacons.of_tick(places).is_lit():
         return []

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from filelock import FileLock, Timeout
 
 from collab import beacons, journal, processes, tickers, wake
+from collab.mail import State
 from collab.places import Places
 from collab.store import Store, facts
 from collab.store import tickers as ticker_rows
@@ -134,7 +135,7 @@ class Keeper:
         """A tick that cannot authenticate never keeps the lock from one that can."""
         barred = any(engine.barred for engine in plan.snapshot.engines.values())
         return barred and (
-            not self._engine or any(message.state == "queued" for message in plan.snapshot.mail)
+            not self._engine or any(message.state is State.QUEUED for message in plan.snapshot.mail)
         )
 
     def _attempt(self, tick: Tick) -> Plan | None:

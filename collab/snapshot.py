@@ -17,6 +17,7 @@ from collab.schedule.state import Schedule
 from collab.store.claims import Claim, Succession
 from collab.store.wakeups import Spent
 from collab.teamwork.tasks import Dispatch, Task
+from collab.titles import same_role
 
 
 class Presence(StrEnum):
@@ -127,6 +128,12 @@ class Snapshot(Struct, kw_only=True):
     schedule: Schedule = field(default_factory=Schedule)
     # The session whose Stop hook is asking for mail.
     stopping: str | None = None
+
+    def expects(self, team: str, role: str) -> bool:
+        """Whether a session has been dispatched for the role, and may still come."""
+        return any(
+            d.team == team and same_role(d.role, role) and d.is_pending(self.now) for d in self.dispatches
+        )
 
     def has_alert(self, kind: str, cause: str) -> bool:
         return any((filed.alert.kind, filed.alert.cause) == (kind, cause) for filed in self.inbox)

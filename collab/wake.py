@@ -10,7 +10,7 @@ from collab.places import Places, private
 
 def _touch(path: str) -> None:
     # Written in place: the host's watcher reports a change, and nothing is ever deleted.
-    descriptor = os.open(path, os.O_CREAT | os.O_WRONLY | getattr(os, "O_BINARY", 0), 0o600)
+    descriptor = private(path, os.O_CREAT | os.O_WRONLY | getattr(os, "O_BINARY", 0))
     try:
         os.write(descriptor, os.urandom(6))
     finally:

@@ -6,7 +6,7 @@ from argparse import Namespace
 
 from collab import registry, wake
 from collab.caller import Caller
-from collab.decide.teams import Team
+from collab.decide.teams import Source, Team
 from collab.errors import CollabError
 from collab.i18n import _
 from collab.mail import FORMER_MAIN, MAIN
@@ -60,7 +60,12 @@ def _rivals(team: Team, name: str, session: Session) -> list[Session]:
         raise CollabError(
             _("The title of {session} gives it another role. Rename it first.", session=session.label)
         )
-    if name != MAIN and team.main and team.main.session is session and team.main.source != "workspace":
+    if (
+        name != MAIN
+        and team.main
+        and team.main.session is session
+        and team.main.source is not Source.WORKSPACE
+    ):
         raise CollabError(_("{session} is main. Make another session main first.", session=session.label))
     rivals = [s for s in team.sessions if s.claim and same_role(name, s.claim.role) and s is not session]
     for rival in rivals:

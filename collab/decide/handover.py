@@ -108,9 +108,7 @@ def _revive(snapshot: Snapshot, team: Team, main: Session) -> Iterator[Action]:
     held = any(
         m.to == (team.key, MAIN, None) and m.state is State.QUEUED and not m.quiet for m in snapshot.mail
     )
-    coming = any(
-        (d.team, d.role) == (team.key, MAIN) and d.is_pending(snapshot.now) for d in snapshot.dispatches
-    )
+    coming = snapshot.expects(team.key, MAIN)
     if not last or last.session != main.id or not held or coming or main.presence is not Presence.CLOSED:
         return
     if (old := snapshot.session(last.previous or "")).is_open and not old.gone:

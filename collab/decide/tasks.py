@@ -15,7 +15,7 @@ from collab.i18n import Phrase, _
 from collab.mail import MAIN, Address, Route, State
 from collab.snapshot import Activity, Presence, Session, Snapshot
 from collab.teamwork.tasks import Task, TaskState, idle_key
-from collab.titles import same_role, short_name
+from collab.titles import short_name
 
 # Reports that come this close together reach main in one turn.
 _BATCH_SECONDS = 2
@@ -91,10 +91,7 @@ def _prompt_owner(snapshot: Snapshot, team: Team, task: Task, owner: str) -> Ite
             title=task.title,
         )
         yield notice(to, body, f"{key} {session.id} {session.engine.pid}", snapshot.now)
-    coming = any(
-        d.team == team.key and same_role(d.role, owner) and d.is_pending(snapshot.now)
-        for d in snapshot.dispatches
-    )
+    coming = snapshot.expects(team.key, owner)
     if _is_gone(snapshot, session) and owner != MAIN and not coming and not snapshot.uncertain:
         body = _(
             "{id} ({title}) has no one: {owner} cannot be woken. Run `collabd dispatch {owner}`,"

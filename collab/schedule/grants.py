@@ -13,7 +13,7 @@ import msgspec
 
 from collab.errors import CollabError, Unreadable
 from collab.i18n import Phrase, _
-from collab.places import config_dir
+from collab.places import config_dir, private
 from collab.schedule.state import Spec
 
 _LOCK_SECONDS = 10
@@ -86,7 +86,7 @@ def _editing() -> Iterator[dict[str, Grant]]:
     with locked():
         grants, draft = _load(), f"{path()}.new"
         yield grants
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        with open(draft, "wb", opener=private) as file:
             file.write(msgspec.json.format(msgspec.json.encode(grants)))
             file.flush()
             os.fsync(file.fileno())

@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from collab.host.credentials import without_password
 from collab.i18n import _
-from collab.places import Places
+from collab.places import Places, private
 from collab.schedule.decoding import Decoder
 
 HEAD_BYTES = TAIL_BYTES = 512 * 1024
@@ -25,7 +25,7 @@ def path_for(places: Places, run_id: int, busy: Collection[int]) -> str:
 class Log:
     def __init__(self, path: str, heading: str, decoder: Decoder) -> None:
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-        self._file = open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600))  # noqa: SIM115
+        self._file = open(path, "wb", opener=private)  # noqa: SIM115
         self._heading = without_password(decoder.home, heading)
         self._decoder = decoder
         self._kept, self._saved = bytearray(), -1

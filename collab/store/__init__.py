@@ -8,7 +8,7 @@ import time
 
 from collab.errors import CollabError
 from collab.i18n import _
-from collab.places import Places
+from collab.places import Places, private
 
 FORMAT_VERSION = 1
 _SCHEMA_DIR = os.path.join(os.path.dirname(__file__), "schema")
@@ -48,7 +48,7 @@ def open_store(places: Places) -> Store:
             raise CollabError(_("There is no host home at {home}. Name it with --home.", home=places.home))
         places.create()
         # SQLite gives its -wal and -shm files the mode of this one.
-        os.close(os.open(places.store, os.O_CREAT | os.O_WRONLY, 0o600))
+        os.close(private(places.store, os.O_CREAT | os.O_WRONLY))
     db = _connect(places.store)
     if not _format_of(db):
         _use_wal(db)
