@@ -9,7 +9,7 @@ import uuid
 
 from bench import timing
 from collab.host.hooks import Event, Hook
-from collab.mail import SCRIPT, Address, Draft
+from collab.model.mail import SCRIPT, Address, Draft
 from collab.places import Places
 from collab.store import messages, open_store, signals
 from tests.fakehost import PASSWORD, FakeSession, write_pid_file

@@ -12,7 +12,7 @@ from bench import timing
 from bench.desk import Desk
 from bench.timing import interleave, row
 from collab import outbox, wake
-from collab.mail import SCRIPT, Address, Draft
+from collab.model.mail import SCRIPT, Address, Draft
 
 PACKAGES = ("hcom==0.7.31", "agent-mail-cli==0.5.1", "local-agent-bus==0.1.0", "huey")
 TOOL_CALLS, SENDS = 20, 1000

@@ -12,7 +12,7 @@ import psutil
 from bench.desk import Desk
 from bench.timing import interleave, peak_mb, row
 from collab import beacons, outbox
-from collab.mail import SCRIPT, Address, Draft
+from collab.model.mail import SCRIPT, Address, Draft
 from collab.stage import until
 from collab.tick import Tick
 from tests.fakehost import FakeEngine

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from collab import wake
-from collab.actions import (
+from collab.decide.actions import (
     Action,
     AskGateway,
     AwaitTurnEnd,
@@ -20,11 +20,11 @@ from collab.actions import (
 from collab.decide.plan import Plan
 from collab.decide.teams import Source
 from collab.errands import Errands
-from collab.mail import TRANSITIONS, Route, State
+from collab.model.mail import TRANSITIONS, Route, State
 from collab.places import Places
 from collab.routes import parcels, turn_end
 from collab.routes.push import Gateways
-from collab.store import Store, alerts, messages, roster, wakeups
+from collab.store import Store, alerts, messages, roster, waiters
 from collab.store.roster import Seat
 
 _RINGS = 4
@@ -54,7 +54,7 @@ class Actor:
         turn_end.expect(self.places, (a.session.id for a in plan.actions if isinstance(a, AwaitTurnEnd)))
         for action in actions:
             if isinstance(action, CallWaiter):
-                wakeups.call_waiter(self.db, action.session.id, self.clock())
+                waiters.call(self.db, action.session.id, self.clock())
             elif isinstance(action, AskGateway):
                 self.gateways.ask(action.engine)
         self._ring({action.occasion for action in actions if isinstance(action, Ring)})

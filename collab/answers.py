@@ -56,10 +56,10 @@ def _permit(places: Places, db: Store, hook: Hook) -> object | None:
 
 def _hand_over(places: Places, db: Store, hook: Hook) -> object | None:
     """The turn-end route. It takes no lock: reserving the batch is what keeps other routes off it."""
-    from collab.actions import Post
+    from collab.decide.actions import Post
     from collab.decide.plan import decide
     from collab.follow import follow_mains
-    from collab.mail import Route
+    from collab.model.mail import Route
     from collab.observe import observe
     from collab.routes import parcels
 

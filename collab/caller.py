@@ -6,13 +6,12 @@ import functools
 import os
 
 from collab.folders import folder_key
-from collab.host.environment import own_session
-from collab.host.subagents import parent_session
-from collab.mail import MAIN, SCRIPT, Address, Sender, member_sender
+from collab.host.environment import own_session, parent_session
+from collab.model.mail import SCRIPT, Address, Sender, member_sender
+from collab.model.titles import fold, role_name
 from collab.places import Places
 from collab.store import Store, roster
 from collab.store.roster import Seat
-from collab.titles import MAIN_NAMES, fold
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -112,7 +111,7 @@ class Caller:
         return folder if any(seat.team == folder for seat in self._roster) else None
 
     def _seat_named(self, typed: str) -> Seat | None:
-        team, name = self._known_team(), MAIN if fold(typed) in MAIN_NAMES else fold(typed)
+        team, name = self._known_team(), role_name(typed)
         return next(
             (s for s in self._roster if s.session == typed or (s.team == team and s.name == name)), None
         )

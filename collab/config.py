@@ -9,7 +9,7 @@ import msgspec
 
 from collab.errors import Unreadable
 from collab.i18n import Phrase
-from collab.mail import SMALLEST_QUEUE_CAP
+from collab.model.mail import SMALLEST_QUEUE_CAP
 from collab.notify.settings import Notify
 from collab.places import config_dir
 from collab.textfiles import read_text

@@ -8,24 +8,24 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from collab.actions import Hold
-from collab.alerts import Filed, Level
+from collab.decide.actions import Hold
 from collab.decide.plan import Plan
 from collab.host.desktop import link
 from collab.i18n import Phrase, _, verbatim
-from collab.mail import Kind, Message, State
-from collab.schedule.state import RunState, Verdict
-from collab.spans import span
+from collab.model.alerts import Filed, Level
+from collab.model.approvals import Verdict
+from collab.model.jobs import RunState
+from collab.model.mail import Kind, Message, State
+from collab.model.tasks import Task, TaskState
+from collab.model.titles import short_name
+from collab.spans import DAY, span
 from collab.store import Store, alerts, approvals, history, pushes, tasks, wakeups
-from collab.teamwork.tasks import Task, TaskState
-from collab.titles import short_name
 
-DEFAULT_SECONDS = 86400
+DEFAULT_SECONDS = DAY
 # Mail waits for the end of a turn as a matter of course, and a question for its answer.
 _STUCK_MAIL_SECONDS, _STUCK_QUESTION_SECONDS = 300, 1800
 # An alert that was over sooner, as while a session restarts, cost nothing worth telling.
 _BLIP_SECONDS = 120
-_PRESSING = (Level.ALERT, Level.NOTIFY)
 _QUOTED_CHARS = 200
 
 
@@ -88,11 +88,11 @@ class _Look:
         self._runs = history.runs_since(db, since)
 
     def pressing(self) -> Iterator[Entry]:
-        return (self._of_alert(item) for item in self._inbox if item.alert.level in _PRESSING)
+        return (self._of_alert(item) for item in self._inbox if item.alert.level.is_pressing)
 
     def asked_approvals(self) -> Iterator[Entry]:
         """Those whose alert was dismissed or moved to the digest still wait for the person."""
-        shown = {item.alert.cause for item in self._inbox if item.alert.level in _PRESSING}
+        shown = {item.alert.cause for item in self._inbox if item.alert.level.is_pressing}
         for one in self._plan.snapshot.schedule.approvals:
             if one.id not in shown and one.expires_at > self._now:
                 text = Phrase(
@@ -111,7 +111,7 @@ class _Look:
             )
 
     def handovers(self) -> Iterator[Entry]:
-        for one, why in reversed(history.successions(self._db)):
+        for one, why in reversed(history.mains(self._db)):
             if one.previous and one.at >= self._since:
                 text = Phrase("Main passed to {title}", title=one.title or one.session)
                 yield Entry(
@@ -175,12 +175,12 @@ class _Look:
 
     def unseen_alerts(self) -> Iterator[Entry]:
         """Items that were kept for the digest, and alerts that came and went by themselves."""
-        shown = {item.alert.id for item in self._inbox if item.alert.level in _PRESSING}
+        shown = {item.alert.id for item in self._inbox if item.alert.level.is_pressing}
         minor = [item for item in self._inbox if item.alert.level is Level.DIGEST]
         passed = [
             item
             for item in alerts.raised_since(self._db, self._since)
-            if item.alert.standing and item.alert.level in _PRESSING
+            if item.alert.standing and item.alert.level.is_pressing
             if item.cleared_at and item.cleared_at - item.raised_at >= _BLIP_SECONDS
         ]
         kept = pushes.digest_since(self._db, self._since)
@@ -224,7 +224,7 @@ class _Look:
 
     def _stuck_text(self, first: Message, count: int) -> Phrase:
         holder = self._plan.teams.holder(first.to)
-        to = holder.name if holder else short_name(first.to.role or first.to.session or "")
+        to = holder.name if holder else short_name(first.to.name)
         age = span(self._now - first.created_at)
         if first.state is State.DEAD:
             return Phrase("Dead letters for {to}: {count}", to=to, count=count)

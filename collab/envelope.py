@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 
 from collab.host import prompts
 from collab.i18n import _
-from collab.mail import Kind, Message, Origin
+from collab.model.mail import Kind, Message, Origin
 from collab.spans import span
 
 MAX_BODY_CHARS = 8000

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collab import registry
-from collab.actions import FollowMain
-from collab.alerts import Alert
+from collab.decide.actions import FollowMain
 from collab.decide.plan import Plan
 from collab.decide.succession import announcement
 from collab.errors import Unreadable
 from collab.i18n import Phrase
-from collab.mail import FORMER_MAIN, MAIN
+from collab.model.alerts import Alert
+from collab.model.mail import FORMER_MAIN, MAIN
+from collab.model.roles import Succession
 from collab.places import Places
-from collab.store import Store, alerts, claims, messages
-from collab.store.claims import Succession
+from collab.store import Store, alerts, messages, successions
 
 _UNWRITABLE = "roles-unwritable"
 
@@ -28,7 +28,7 @@ def _follow_main(places: Places, db: Store, follow: FollowMain, now: float) -> b
     team, new, old = follow.team, follow.main, follow.previous
     try:
         with registry.editing(places, db, team.name, team.workspace) as roles:
-            last = claims.latest_successions(db).get(team.key)
+            last = successions.latest(db).get(team.key)
             if roles.get(MAIN) != team.registered.get(MAIN) or (
                 roles.get(MAIN) == new.id and last and last.session == new.id
             ):
@@ -41,7 +41,7 @@ def _follow_main(places: Places, db: Store, follow: FollowMain, now: float) -> b
             if old and not old.heir and not old.gone:
                 roles[f"{FORMER_MAIN}-{old.id[-6:]}"] = old.id
             roles[MAIN] = new.id
-            claims.add_succession(
+            successions.add(
                 db, Succession(team.key, new.id, new.title, follow.source, old.id if old else None, now)
             )
             alerts.clear(db, _UNWRITABLE, team.key, now)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import time
 
-from collab import beacons, processes, titles, wake
+from collab import beacons, processes, wake
 from collab.errors import Unreadable
 from collab.host import desktop
 from collab.host.hooks import Event, Hook
+from collab.model import titles
 from collab.places import Places
 from collab.store import Store, facts, messages, roster, signals
 from collab.store.facts import Fact

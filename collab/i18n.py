@@ -6,6 +6,7 @@ import functools
 import gettext
 import os
 import sys
+from enum import StrEnum
 
 _LOCALE_DIR = os.path.join(os.path.dirname(__file__), "locale")
 
@@ -84,3 +85,11 @@ class Phrase:
 def verbatim(text: str) -> Phrase:
     """Someone else's words, where a phrase is expected."""
     return Phrase("{text}", text=text)
+
+
+class Worded(StrEnum):
+    """States that people are shown. Each value is its own English text."""
+
+    @property
+    def phrase(self) -> Phrase:
+        return Phrase(self.value)

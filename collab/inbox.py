@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collab import beacons
-from collab.actions import FollowMain, Post
-from collab.alerts import Alert, Filed, Level
+from collab.decide.actions import FollowMain, Post
 from collab.decide.plan import Plan
 from collab.decide.succession import announcement
 from collab.i18n import Phrase
-from collab.mail import State
+from collab.model.alerts import Alert, Filed, Level
+from collab.model.mail import State
 from collab.places import Places
 
 # The doorbell starts a tick in well under this, also on a slow Windows.

@@ -12,8 +12,9 @@ from collections.abc import Callable, Iterator
 from filelock import FileLock, Timeout
 
 from collab import beacons, journal, processes, tickers, wake
-from collab.mail import State
+from collab.model.mail import State
 from collab.places import Places
+from collab.spans import DAY
 from collab.store import Store, facts
 from collab.store import tickers as ticker_rows
 from collab.store.facts import Fact
@@ -28,7 +29,7 @@ _STANDBY_SECONDS = 0.5
 # A tick that does not linger holds the lock for less than this.
 _LOCK_SECONDS = 5
 # The host ends an async hook after 23 days.
-_LIFETIME_SECONDS = 20 * 86400
+_LIFETIME_SECONDS = 20 * DAY
 
 
 def lock_of(places: Places) -> FileLock:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from collab import beacons, processes, wake
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
-from collab.mail import SMALLEST_QUEUE_CAP, Draft, Message, State
+from collab.model.mail import SMALLEST_QUEUE_CAP, Draft, Message, State
 from collab.places import Places
 from collab.store import Store, messages
 
@@ -43,7 +43,7 @@ def accept(db: Store, draft: Draft, now: float) -> str:
                 _(
                     "{count} messages already wait for {to}. Nothing was stored; see `collabd inbox`.",
                     count=waiting,
-                    to=draft.to.role or draft.to.session,
+                    to=draft.to.name,
                 )
             )
         return messages.add(db, draft, now)
@@ -104,7 +104,7 @@ def follow(
 
 def own_tick(places: Places, db: Store, deliver: bool) -> Plan | None:
     from collab import linger
-    from collab.actions import Action, CallWaiter, Chore, Post, Ring
+    from collab.decide.actions import Action, CallWaiter, Chore, Post, Ring
     from collab.tick import Tick
 
     def only(action: Action) -> bool:

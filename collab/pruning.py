@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from collab.actions import Chore
+from collab.decide.actions import Chore
 from collab.i18n import Phrase
 from collab.spans import DAY
 from collab.store import retention

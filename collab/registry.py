@@ -13,11 +13,11 @@ import msgspec
 from collab.errors import Unreadable
 from collab.folders import folder_key
 from collab.i18n import Phrase
-from collab.mail import MAIN
+from collab.model.roles import Registration
+from collab.model.titles import fold, role_name
 from collab.places import Places, private
 from collab.store import Store
 from collab.textfiles import read_text
-from collab.titles import MAIN_NAMES, fold
 
 
 class _Team(msgspec.Struct):
@@ -31,30 +31,8 @@ class _File(msgspec.Struct):
     version: Annotated[int, msgspec.Meta(ge=1, le=1)] = 1
 
 
-class Entry(msgspec.Struct, frozen=True):
-    """One team in the file. `folder` is '' for a team with no workspace."""
-
-    name: str
-    workspace: str
-    folder: str
-    topic: str
-    roles: dict[str, str]
-
-    @property
-    def key(self) -> str:
-        return team_key(self.folder, self.topic)
-
-
-def team_key(folder: str, topic: str = "") -> str:
-    return f"{folder}\n{topic}" if topic or not folder else folder
-
-
-def role_name(typed: str) -> str:
-    return MAIN if fold(typed) in MAIN_NAMES else fold(typed)
-
-
-def load(places: Places) -> list[Entry]:
-    entries: dict[str, Entry] = {}
+def load(places: Places) -> list[Registration]:
+    entries: dict[str, Registration] = {}
     for name, team in _checked(places, _document(places)).teams.items():
         workspace = (team.workspace or "").strip()
         if any(char < " " for char in workspace):
@@ -64,7 +42,7 @@ def load(places: Places) -> list[Entry]:
         roles = _tidy(team.roles)
         if len(roles) < sum(map(bool, team.roles.values())):
             raise _fault(places, Phrase("{team} names one role twice", team=name))
-        entry = Entry(name, workspace, workspace and folder_key(workspace), fold(team.topic), roles)
+        entry = Registration(name, workspace, workspace and folder_key(workspace), fold(team.topic), roles)
         if (twin := entries.setdefault(entry.key, entry)) is not entry:
             raise _fault(
                 places,

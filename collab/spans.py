@@ -1,60 +1,11 @@
-"""Lengths of time, as people type and read them."""
+"""Lengths of time, as people read them."""
 
 from __future__ import annotations
 
-import re
-from argparse import ArgumentTypeError
-
-from collab.i18n import Phrase, _
+from collab.i18n import Phrase
 
 DAY = 86400
-_UNITS = {
-    1: "s sec secs second seconds 秒 秒钟",
-    60: "m min mins minute minutes 分 分钟",
-    900: "刻钟",
-    3600: "h hr hrs hour hours 时 小时 个小时",
-    86400: "d day days 天",
-    604800: "w week weeks 周 星期 个星期",
-}
 LONGEST = 10 * 365 * DAY
-_DIGITS = dict(zip("零〇一二两三四五六七八九", "001223456789", strict=True))
-_DIGIT = f"[{''.join(_DIGITS)}]"
-
-
-def with_digits(text: str) -> str:
-    """Chinese numerals below 100, and years, as digits."""
-    return re.sub(f"(?:{_DIGIT}|十)+", lambda numeral: _arabic(numeral[0]), text)
-
-
-def _arabic(numeral: str) -> str:
-    tens, ten, units = "".join(_DIGITS.get(char, char) for char in numeral).partition("十")
-    return f"{tens or 1}{units or 0}" if ten else tens
-
-
-def _from_chinese(text: str) -> str:
-    # 两三分钟 is "two or three minutes", and is left to be refused.
-    if re.search(f"{_DIGIT}{{2}}", text):
-        return text
-    text = with_digits(re.sub("[以之]?后$", "", text))
-    text = re.sub(r"([0-9]+)(?:个半(小时)|个?(小时|分钟|分|天)半$)", r"\1.5\2\3", text)
-    return re.sub("^半(?=.)", "0.5", text)
-
-
-def parse_span(typed: str) -> float:
-    """Seconds in `90`, `90s`, `1h30m` or `五分钟`. Fit to be an argparse type."""
-    import unicodedata
-
-    text = "".join(unicodedata.normalize("NFKC", typed).lower().split())
-    text = text if text.isascii() else _from_chinese(text)
-    parts = re.findall(r"([0-9]+(?:\.[0-9]+)?)([^0-9.]*)", text)
-    units = {name: seconds for seconds, names in _UNITS.items() for name in names.split()}
-    if len(parts) == 1:
-        units[""] = 1
-    if parts and "".join(map("".join, parts)) == text and all(unit in units for _count, unit in parts):
-        total = sum(float(count) * units[unit] for count, unit in parts)
-        if 0 < total <= LONGEST:
-            return total
-    raise ArgumentTypeError(_("{typed} is not a length of time such as 90s, 5m or 1h30m", typed=repr(typed)))
 
 
 def span(seconds: float) -> Phrase:
@@ -63,6 +14,6 @@ def span(seconds: float) -> Phrase:
         return Phrase("{count} s", count=whole)
     if whole < 2 * 3600:
         return Phrase("{count} min", count=whole // 60)
-    if whole < 2 * 86400:
+    if whole < 2 * DAY:
         return Phrase("{count} h", count=whole // 3600)
-    return Phrase("{count} days", count=whole // 86400)
+    return Phrase("{count} days", count=whole // DAY)

@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 from collab import wake
 from collab.act import Actor
-from collab.actions import Action
 from collab.board import refresh as board
+from collab.decide.actions import Action
 from collab.decide.plan import Plan, decide
 from collab.follow import follow_mains
 from collab.observe import observe, remember

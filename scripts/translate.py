@@ -6,6 +6,10 @@ from pathlib import Path
 
 from babel.messages import Catalog, extract, mofile, pofile
 
+from collab.model.jobs import RunState
+from collab.model.mail import State
+from collab.model.tasks import TaskState
+
 ROOT = Path(__file__).resolve().parent.parent
 PO = ROOT / "collab" / "locale" / "zh" / "LC_MESSAGES" / "collabd.po"
 
@@ -16,7 +20,8 @@ def source_texts() -> list[str]:
     found = (
         text for file in files for _line, text, *_rest in extract.extract_from_file("python", file, keywords)
     )
-    return list(dict.fromkeys(map(str, found)))
+    states = (state for kind in (State, TaskState, RunState) for state in kind)
+    return list(dict.fromkeys(map(str, [*found, *states])))
 
 
 def catalogue() -> Catalog:

@@ -2,14 +2,14 @@
 
 import time
 
-from collab.mail import SCRIPT, Address, Draft, State
-from collab.store import claims, messages
+from collab.model.mail import SCRIPT, Address, Draft, State
+from collab.store import messages, successions
 
 DAY = 86400
 
 
 def team_of(world):
-    return next(iter(claims.latest_successions(world.db)))
+    return next(iter(successions.latest(world.db)))
 
 
 def finished(world, body="old news", *, age=0, role="main", sender=SCRIPT, **options):

@@ -3,10 +3,11 @@ from datetime import datetime
 
 import pytest
 
-from collab.alerts import Alert, Level
 from collab.i18n import verbatim
-from collab.mail import Address
-from collab.schedule.state import Approval, Run, RunState
+from collab.model.alerts import Alert, Level
+from collab.model.approvals import Approval
+from collab.model.jobs import Run, RunState
+from collab.model.mail import Address
 from collab.store import alerts, approvals, runs
 from tests.fakehost import PASSWORD
 from tests.history import DAY, finished, led_team, team_of

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from collab.mail import COLLABD
+from collab.model.mail import COLLABD
 from collab.store import leases, messages
 from collab.store.retention import BATCH_ROWS
 from tests.history import DAY, finished, led_team, many_finished, team_of

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from collab import store
+from collab.commands._spans import parse_span
 from collab.envelope import quoted
 from collab.host import prompts
-from collab.mail import MARKER, MAX_BODY_BYTES
-from collab.spans import parse_span
+from collab.model.mail import MARKER, MAX_BODY_BYTES
 from tests.fakehost import PASSWORD
 
 TRICKY = '[主控] 他说"好"了✅ `ls` $(date) D:\\temp\\new'

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from collab.folders import contains, folder_key
-from collab.titles import mark_of
+from collab.model.titles import mark_of
 from tests.fakehost import PASSWORD
 
 

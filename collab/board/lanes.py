@@ -12,9 +12,9 @@ from collab.decide.teams import Role
 from collab.digest import team_name
 from collab.host.desktop import link
 from collab.i18n import _
-from collab.mail import FORMER_MAIN, MAIN, Origin
-from collab.store.claims import Succession
-from collab.titles import short_name
+from collab.model.mail import FORMER_MAIN, MAIN, Origin
+from collab.model.roles import Succession
+from collab.model.titles import short_name
 
 _TITLE_CHARS = 100
 

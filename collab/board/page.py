@@ -11,16 +11,17 @@ from collections.abc import Iterator
 from msgspec import to_builtins
 
 from collab import digest
-from collab.alerts import Filed
 from collab.board.lanes import Lanes
 from collab.board.refresh import HEARTBEAT_SECONDS, Header, Mode
 from collab.board.words import words
 from collab.decide.plan import Plan
 from collab.host.logs import CAP_BYTES
 from collab.i18n import Phrase, language
+from collab.model.alerts import Filed
+from collab.model.titles import short_name
+from collab.spans import DAY
 from collab.store import Store, history, tasks
 from collab.store.phrases import unpack
-from collab.titles import short_name
 
 _ASSETS = os.path.join(os.path.dirname(__file__), "assets")
 _SCRIPTS = ("dom.js", "digest.js", "timeline.js", "tasks.js", "messages.js", "main.js")
@@ -29,7 +30,7 @@ MAX_MESSAGES, _MAX_TASKS, _MAX_ENTRIES = 5000, 200, 50
 _BODY_CHARS, _FEWEST_CHARS, _MOST_CHARS = 300_000, 60, 1500
 # However many there are, the latest can be read.
 _LATEST, _LATEST_CHARS = 100, 600
-_TASK_CHARS, _TASK_SECONDS = 400, 7 * 86400
+_TASK_CHARS, _TASK_SECONDS = 400, 7 * DAY
 # Messages are encoded this many at a time, which keeps a lingering tick small.
 _CHUNK = 200
 # A lingering tick may rest for half a minute past its heartbeat.
@@ -37,7 +38,7 @@ _LATE_SECONDS = 120
 
 
 def render(db: Store, plan: Plan, inbox: list[Filed], mode: Mode, header: Header) -> Iterator[bytes]:
-    now, successions = plan.snapshot.now, history.successions(db)
+    now, successions = plan.snapshot.now, history.mains(db)
     lanes = Lanes(plan, (one for one, _why in successions))
     before_style, before_data, before_script, end = _asset("shell.html").split(b"<!-- slot -->")
     yield from (header.line(), before_style, _asset("style.css"), before_data, b'{"messages":[')

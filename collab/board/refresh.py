@@ -8,8 +8,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from collab import __version__, journal
-from collab.alerts import Filed
 from collab.decide.plan import Plan
+from collab.model.alerts import Filed
 from collab.places import Places
 from collab.store import Store, history
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collab.i18n import _
-from collab.mail import Kind, State, state_name
-from collab.teamwork.tasks import TaskState, state_phrase
+from collab.model.mail import Kind, State
+from collab.model.tasks import TaskState
 
 
 def words() -> dict[str, object]:
@@ -54,8 +54,8 @@ def words() -> dict[str, object]:
         "noTeam": _("There is no team yet. Start the title of a session with [主控]."),
         "whole": _("`collabd show {id}` prints all of it.", id="{id}"),
         "replyTo": _("In reply to {id}", id="{id}"),
-        "states": {state: state_name(state) for state in State},
-        "taskStates": {state: state_phrase(state).local() for state in TaskState},
+        "states": {state: state.phrase.local() for state in State},
+        "taskStates": {state: state.phrase.local() for state in TaskState},
         "kinds": {
             Kind.QUESTION: _("question"),
             Kind.ANSWER: _("answer"),

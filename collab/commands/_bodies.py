@@ -10,7 +10,7 @@ from collab.cli import Parser
 from collab.errors import CollabError, UsageError
 from collab.host.credentials import without_password
 from collab.i18n import _
-from collab.mail import MAX_BODY_BYTES
+from collab.model.mail import MAX_BODY_BYTES
 
 
 def body_arguments(parser: Parser, before: str = "") -> None:

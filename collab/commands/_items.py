@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collab.alerts import Filed, Level
 from collab.commands._clock import ago
 from collab.commands._output import inert
 from collab.commands._tables import clip, width
 from collab.host.desktop import link
+from collab.model.alerts import Filed
 
 _START_CELLS, _END_CELLS = 140, 60
 
@@ -41,7 +41,7 @@ def item_lines(items: list[Filed], now: float, whole: bool = True) -> list[str]:
     lines = []
     for item in items:
         alert = item.alert
-        sign = "!" if alert.level in (Level.ALERT, Level.NOTIFY) else "-"
+        sign = "!" if alert.level.is_pressing else "-"
         details = (alert.id, ago(item.raised_at, now), link(alert.session) if alert.session else "")
         text = " ".join(alert.text.local().split())
         text = abridged(text) if is_finding(alert.kind) and not whole else text

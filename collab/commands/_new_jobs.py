@@ -9,13 +9,13 @@ from argparse import Namespace
 
 from collab.caller import Caller
 from collab.cli import Parser
+from collab.commands._spans import parse_span
 from collab.commands._words import blank_password, count, encoding_argument, one_recipient, text_of
 from collab.errors import UsageError
 from collab.i18n import _
-from collab.schedule import slots
+from collab.model import slots
+from collab.model.jobs import Overlap, Spec, Timing
 from collab.schedule.grants import Command
-from collab.schedule.state import Overlap, Spec, Timing
-from collab.spans import parse_span
 
 _WATCH_EVERY, _WATCH_TIMEOUT, _COMMAND_TIMEOUT = 300, 120, 3600
 # With a change or a log's tail, it still fits in one envelope.

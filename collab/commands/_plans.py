@@ -5,14 +5,14 @@ from __future__ import annotations
 from argparse import Namespace
 from collections.abc import Iterator
 
-from collab import actions as do
 from collab.act import is_news
-from collab.alerts import Alert
 from collab.commands._output import report
 from collab.commands._teams import describe_main, session_data, session_lines, team_data
+from collab.decide import actions as do
 from collab.decide.plan import Plan
 from collab.i18n import Phrase, _
-from collab.mail import MAIN, state_phrase
+from collab.model.alerts import Alert
+from collab.model.mail import MAIN
 from collab.store import open_store, read_store
 from collab.view import look
 
@@ -83,10 +83,10 @@ def _tell(action: do.Action) -> Iterator[Told]:
                 Phrase("hold {id}: {reason}", id=message.id, reason=reason),
             )
         case do.Move(message, state, reason):
-            text = Phrase("mark {id} as {state}", id=message.id, state=state_phrase(state))
+            text = Phrase("mark {id} as {state}", id=message.id, state=state.phrase)
             yield {"action": "mark", "message": message.id, "state": state, "reason": reason}, text
         case do.Enqueue(draft):
-            to = draft.to.role or draft.to.session or ""
+            to = draft.to.name
             yield {"action": "tell", "to": to}, Phrase("tell {to}: {text}", to=to, text=draft.body[:100])
         case do.CallWaiter(session):
             yield (

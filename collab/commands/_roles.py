@@ -4,21 +4,23 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from msgspec.structs import replace
+
 from collab import registry, wake
 from collab.caller import Caller
+from collab.decide.snapshot import Presence, Session
 from collab.decide.teams import Source, Team
 from collab.errors import CollabError
 from collab.i18n import _
-from collab.mail import FORMER_MAIN, MAIN
-from collab.snapshot import Presence, Session
-from collab.store import claims, handovers, signals
-from collab.titles import EVERYONE, same_role
+from collab.model.mail import FORMER_MAIN, MAIN
+from collab.model.titles import EVERYONE, role_name, same_role
+from collab.store import claims, dispatches, signals
 
 _MAX_NAME_CHARS = 60
 
 
 def checked_name(typed: str) -> str:
-    name = registry.role_name(typed)
+    name = role_name(typed)
     if (
         not 0 < len(name) <= _MAX_NAME_CHARS
         or not name.isprintable()
@@ -39,14 +41,14 @@ def assign(args: Namespace, caller: Caller, session: Session) -> tuple[dict[str,
     with registry.editing(caller.places, caller.db, team.name, team.workspace) as roles:
         for rival in rivals:
             assert rival.claim
-            claims.save(caller.db, rival.claimant, rival.claim._replace(set_aside=True))
+            claims.save(caller.db, rival.claimant, replace(rival.claim, set_aside=True))
         for other in [key for key, holder in roles.items() if holder == session.id and key != MAIN]:
             del roles[other]
         roles[name] = session.id
         signals.disinherit(caller.db, session.id)
         for dispatch in plan.snapshot.dispatches:
             if session.id == caller.session and dispatch.team == team.key and same_role(dispatch.role, name):
-                handovers.fulfil(caller.db, dispatch, session.id)
+                dispatches.fulfil(caller.db, dispatch, session.id)
     wake.summon(caller.places)
     line = _("{session} is now {role} of {team}.", session=session.label, role=name, team=team.name)
     return {"team": team.name, "role": name, "session": session.id}, line

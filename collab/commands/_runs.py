@@ -8,20 +8,10 @@ from datetime import UTC, datetime
 from collab.commands._clock import moment
 from collab.commands._tables import clip
 from collab.errors import Unreadable
-from collab.i18n import Phrase, _
-from collab.schedule import grants, slots
-from collab.schedule.state import Job, Run, RunState
-
-
-def run_state_name(state: RunState) -> str:
-    return {
-        RunState.PENDING: Phrase("pending"),
-        RunState.RUNNING: Phrase("running"),
-        RunState.AWAITING: Phrase("awaiting"),
-        RunState.DONE: Phrase("done"),
-        RunState.FAILED: Phrase("failed"),
-        RunState.SKIPPED: Phrase("skipped"),
-    }[state].local()
+from collab.i18n import _
+from collab.model import slots
+from collab.model.jobs import Job, Run
+from collab.schedule import grants
 
 
 def run_data(run: Run) -> dict[str, object]:
@@ -32,7 +22,7 @@ def run_data(run: Run) -> dict[str, object]:
 def run_row(run: Run) -> list[str]:
     missed = _("missed={count}", count=run.missed) if run.missed else ""
     notes = (missed, run.message, run.detail.local() if run.detail else "")
-    return [moment(run.slot), clip(run.name, 40), run_state_name(run.state), "  ".join(filter(None, notes))]
+    return [moment(run.slot), clip(run.name, 40), run.state.phrase.local(), "  ".join(filter(None, notes))]
 
 
 def coming(job: Job) -> list[str]:
@@ -60,7 +50,7 @@ def job_data(job: Job) -> dict[str, object]:
     return {
         "name": spec.name,
         "state": "paused" if job.paused else "active" if job.next_at else "finished",
-        "to": spec.address.role or spec.address.session,
+        "to": spec.address.name,
         "next_at": job.next_at,
         "next": coming(job),
         "runs": job.fired,
@@ -76,8 +66,8 @@ def job_row(job: Job, last: Run | None) -> list[str]:
     what = spec.path or " ".join(command_of(job) or ()) or spec.text
     return [
         spec.name,
-        spec.address.role or spec.address.session or "",
+        spec.address.name,
         when,
-        run_state_name(last.state) if last else "-",
+        last.state.phrase.local() if last else "-",
         clip(_("watch {source}", source=what) if spec.watch else what, 60),
     ]

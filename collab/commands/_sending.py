@@ -11,10 +11,10 @@ from collab.caller import Caller
 from collab.cli import Parser
 from collab.commands._bodies import body_arguments
 from collab.commands._output import report
+from collab.commands._spans import parse_span
 from collab.errors import CollabError, UsageError, WaitRanOut
 from collab.i18n import Phrase, _
-from collab.mail import ACTED_ON, Address, Draft, Kind, Message, State, state_name
-from collab.spans import parse_span
+from collab.model.mail import ACTED_ON, Address, Draft, Kind, Message, State
 from collab.store import Store, messages
 
 WAIT_SECONDS = 600
@@ -111,7 +111,7 @@ def check_outcome(sent: list[Message], done: Callable[[Message], bool]) -> None:
 
 
 def standing(message: Message, reason: Phrase | None) -> str:
-    line = f"{message.id} → {message.to.role or message.to.session}: {state_name(message.state)}"
+    line = f"{message.id} → {message.to.name}: {message.state.phrase.local()}"
     return f"{line} ({reason.local()})" if reason else line
 
 

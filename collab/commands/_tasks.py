@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collab.commands._tables import clip, table
 from collab.i18n import _
-from collab.teamwork.tasks import Task, state_phrase, task_id
-from collab.titles import short_name
+from collab.model.tasks import Task, task_id
+from collab.model.titles import short_name
 
 
 def task_data(task: Task) -> dict[str, object]:
@@ -31,7 +31,7 @@ def task_lines(tasks: list[Task]) -> list[str]:
         [
             (
                 t.id,
-                state_phrase(t.state).local(),
+                t.state.phrase.local(),
                 clip(short_name(t.owner or "-"), 20),
                 clip(t.title, 50),
                 note(t),
@@ -42,6 +42,6 @@ def task_lines(tasks: list[Task]) -> list[str]:
 
 
 def task_text(task: Task) -> list[str]:
-    heading = f"{task.id}  {state_phrase(task.state).local()}  {short_name(task.owner or '-')}  {task.title}"
+    heading = f"{task.id}  {task.state.phrase.local()}  {short_name(task.owner or '-')}  {task.title}"
     after = task.needs and _("after {ids}", ids=" ".join(map(task_id, task.needs)))
     return [line for line in (heading, after or "", task.detail, task.remark) if line]

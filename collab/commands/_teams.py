@@ -5,12 +5,12 @@ from __future__ import annotations
 from collab.commands._tables import clip, table
 from collab.decide.delivery import route_to
 from collab.decide.plan import Plan
+from collab.decide.snapshot import Presence, Session
 from collab.decide.stalls import state_of
 from collab.decide.teams import Source, Team
 from collab.i18n import _
-from collab.mail import Route
-from collab.snapshot import Presence, Session
-from collab.titles import mark_of
+from collab.model.mail import Route
+from collab.model.titles import mark_of
 
 
 def team_data(team: Team) -> dict[str, object]:

@@ -13,8 +13,8 @@ from collab.errors import CollabError
 from collab.host import last_turn
 from collab.host.environment import own_session
 from collab.i18n import _
+from collab.model.approvals import Approval, Verdict, verdict_name
 from collab.schedule import assent, consent
-from collab.schedule.state import Approval, Verdict
 from collab.store import open_store
 
 
@@ -41,7 +41,7 @@ def give_verdict(args: Namespace, verdict: Verdict) -> None:
                 _(
                     "Approval {id} is already {state}. Nothing was changed.",
                     id=approval.id,
-                    state=consent.verdict_name(state),
+                    state=verdict_name(state),
                 )
             )
         consent.settle(db, approval, verdict, now, session, args.reason or "")
@@ -50,7 +50,7 @@ def give_verdict(args: Namespace, verdict: Verdict) -> None:
         _(
             "Approval {id} is {state}: {action}",
             id=approval.id,
-            state=consent.verdict_name(verdict),
+            state=verdict_name(verdict),
             action=approval.action,
         )
     ]

@@ -11,7 +11,7 @@ from collab.cli import Parser
 from collab.errors import UsageError
 from collab.host.credentials import without_password
 from collab.i18n import _
-from collab.mail import Address
+from collab.model.mail import Address
 
 
 def text_of(limit: int, one_line: bool = False) -> Callable[[str], str]:

@@ -8,14 +8,16 @@ from collab.caller import Caller
 from collab.cli import Parser
 from collab.commands import always
 from collab.commands._output import report
+from collab.commands._spans import parse_span
 from collab.commands._tables import table
 from collab.commands._verdicts import approval_data
 from collab.commands._words import blank_password, text_of
 from collab.host import last_turn
 from collab.i18n import Phrase, _
+from collab.model.approvals import verdict_name
+from collab.model.jobs import Run
 from collab.schedule import consent
-from collab.schedule.state import Run
-from collab.spans import DAY, parse_span
+from collab.spans import DAY
 from collab.store import approvals, open_store, read_store, runs
 
 SUMMARY = Phrase("Ask the user to approve one action, and use the approval")
@@ -86,8 +88,7 @@ def _list(args: Namespace) -> None:
     now = time.time()
     listed = approvals.since(read_store(args.places), now - 7 * DAY)
     rows = [
-        [one.id, consent.verdict_name(consent.standing(one, now)).local(), one.asker, one.action]
-        for one in listed
+        [one.id, verdict_name(consent.standing(one, now)).local(), one.asker, one.action] for one in listed
     ]
     report(
         args, [approval_data(one, now) for one in listed], *(table(rows) or [_("There are no approvals.")])

@@ -5,7 +5,7 @@ from argparse import Namespace
 from collab.commands import always
 from collab.commands._verdicts import give_verdict, verdict_arguments
 from collab.i18n import Phrase
-from collab.schedule.state import Verdict
+from collab.model.approvals import Verdict
 
 SUMMARY = Phrase("Allow the one action that an agent has asked about")
 EXAMPLES = ("approve p-1a2b3c4d",)

@@ -17,9 +17,9 @@ from collab.commands._sending import (
     standing,
     submit,
 )
+from collab.commands._spans import parse_span
 from collab.i18n import Phrase, _
-from collab.mail import Kind, Message, State
-from collab.spans import parse_span
+from collab.model.mail import Kind, Message, State
 from collab.store import Store, messages, open_store
 
 SUMMARY = Phrase("Ask a role a question, which stays open until it is answered")

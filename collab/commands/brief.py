@@ -9,7 +9,7 @@ from collab.commands._output import report
 from collab.commands._sending import team_argument
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
-from collab.mail import MAIN
+from collab.model.mail import MAIN
 from collab.store import read_store
 from collab.teamwork.briefs import compose
 

@@ -9,13 +9,13 @@ from collab.commands._bodies import read_body
 from collab.commands._sending import conclude, drafts_for, sending_arguments, submit
 from collab.decide.brakes import may_wake
 from collab.decide.names import find_session, session_address
+from collab.decide.snapshot import Session
 from collab.errors import CollabError
 from collab.folders import contains, folder_key
 from collab.host.engines import loopback
 from collab.i18n import Phrase, _
-from collab.snapshot import Session
+from collab.model.titles import fold
 from collab.store import open_store
-from collab.titles import fold
 
 SUMMARY = Phrase("Wake one named session, and wait for proof that it took a turn")
 EXAMPLES = ('callback 01a2d664-37c3-7262-b5f4-abb88f6f95be "The build is done." --workdir ~/shop',)

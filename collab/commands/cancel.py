@@ -12,7 +12,7 @@ from collab.decide.recovery import dead_notice
 from collab.errors import CollabError
 from collab.host.environment import own_session
 from collab.i18n import Phrase, _
-from collab.mail import State, state_name
+from collab.model.mail import State
 from collab.store import messages, open_store
 
 SUMMARY = Phrase("Drop mail that has not been acted on")
@@ -34,7 +34,7 @@ def run(args: Namespace) -> None:
                     _(
                         "{id} is {state}, and cannot be cancelled. Nothing was changed.",
                         id=message.id,
-                        state=state_name(message.state),
+                        state=message.state.phrase,
                     )
                 )
             why = Phrase("it was cancelled")

@@ -11,7 +11,7 @@ from collab.commands._output import report
 from collab.commands._sending import find_message
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
-from collab.mail import MAIN, Kind, Origin, State
+from collab.model.mail import MAIN, Kind, Origin, State
 from collab.store import messages, open_store
 
 SUMMARY = Phrase("Close a question of yours that needs no more answer")

@@ -9,7 +9,7 @@ from collab.commands._output import report
 from collab.commands._sending import standing
 from collab.commands._tables import clip
 from collab.i18n import Phrase, _
-from collab.mail import State
+from collab.model.mail import State
 from collab.store import messages, read_store
 
 SUMMARY = Phrase("List the mail that will not be delivered unless it is retried")

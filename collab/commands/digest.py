@@ -12,11 +12,11 @@ from collab.commands import always
 from collab.commands._clock import moment
 from collab.commands._items import abridged, is_finding
 from collab.commands._output import report
+from collab.commands._spans import parse_span
 from collab.commands._tables import clip
 from collab.digest import DEFAULT_SECONDS, Digest, Entry, gather
 from collab.i18n import Phrase, _
 from collab.inbox import open_items
-from collab.spans import parse_span
 from collab.store import read_store
 from collab.view import look
 

@@ -14,14 +14,14 @@ from collab.commands._clock import moment
 from collab.commands._output import report
 from collab.commands._roles import checked_name
 from collab.commands._sending import team_argument
+from collab.commands._spans import parse_span
 from collab.decide.teams import Team
 from collab.errors import CollabError
 from collab.host.prompts import label
 from collab.i18n import Phrase, _
-from collab.spans import parse_span
-from collab.store import handovers, open_store
-from collab.teamwork.tasks import Dispatch
-from collab.titles import mark_of, same_role, short_name, title_for
+from collab.model.roles import Dispatch
+from collab.model.titles import mark_of, same_role, short_name, title_for
+from collab.store import dispatches, open_store
 
 SUMMARY = Phrase("Print the one-shot automation that starts a new session in a role")
 EXAMPLES = ("dispatch 后端", "dispatch main --in 5m", "dispatch 后端 --cancel")
@@ -44,12 +44,10 @@ def run(args: Namespace) -> None:
     holder = team.role(name)
     title, role = _title_and_role(team, holder.key if holder else name)
     dispatch = Dispatch(
-        team.key, role, math.ceil((now + args.delay) / 60) * 60, holder and holder.session.id, None
+        team.key, role, math.ceil((now + args.delay) / 60) * 60, holder.session.id if holder else None, None
     )
     with db:
-        for earlier in (
-            d for d in handovers.dispatches(db) if d.team == team.key and same_role(d.role, role)
-        ):
+        for earlier in (d for d in dispatches.load(db) if d.team == team.key and same_role(d.role, role)):
             if earlier.is_pending(now) and not args.cancel:
                 raise CollabError(
                     _(
@@ -58,9 +56,9 @@ def run(args: Namespace) -> None:
                         time=moment(earlier.starts_at),
                     )
                 )
-            handovers.drop_dispatch(db, earlier)
+            dispatches.drop(db, earlier)
         if not args.cancel:
-            handovers.save_dispatch(db, dispatch)
+            dispatches.save(db, dispatch)
     wake.summon(args.places)
     if args.cancel:
         report(

@@ -11,8 +11,8 @@ from collab.commands._output import report
 from collab.commands._sending import team_argument
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
-from collab.mail import FORMER_MAIN, MAIN
-from collab.store import handovers, open_store
+from collab.model.mail import FORMER_MAIN, MAIN
+from collab.store import notes, open_store
 
 SUMMARY = Phrase("Leave notes for the next main; they replace earlier ones")
 EXAMPLES = ('handover "Payments wait for the sandbox key. Do not merge t4 yet."',)
@@ -34,7 +34,7 @@ def run(args: Namespace) -> None:
         )
     if caller.session and caller.sender.role != MAIN and not caller.sender.name.startswith(FORMER_MAIN):
         raise CollabError(_("Only main may do that."))
-    handovers.save_notes(caller.db, caller.team_key, caller.session, text, time.time())
+    notes.save(caller.db, caller.team_key, caller.session, text, time.time())
     line = _(
         "The notes are kept. To start the successor,"
         " run `collabd dispatch main` or title a new session [主控]."

@@ -14,8 +14,8 @@ from collab.commands._tables import table
 from collab.commands._words import WithCommand, count
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
+from collab.model.jobs import Job
 from collab.schedule import book
-from collab.schedule.state import Job
 from collab.store import Store, jobs, open_store, read_store, runs
 
 SUMMARY = Phrase("Wake a role at set times, or when something changes")

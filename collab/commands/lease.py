@@ -9,11 +9,12 @@ from collab.cli import Parser
 from collab.commands import always
 from collab.commands._output import report
 from collab.commands._sending import team_argument
+from collab.commands._spans import parse_span
 from collab.commands._tables import table
 from collab.errors import CollabError
 from collab.folders import folder_key
 from collab.i18n import Phrase, _
-from collab.spans import parse_span, span
+from collab.spans import span
 from collab.store import leases, open_store
 from collab.store.leases import Lease
 from collab.teamwork.globs import overlap

@@ -2,10 +2,12 @@ from __future__ import annotations
 
 from argparse import ArgumentTypeError, Namespace
 
+from msgspec.structs import asdict
+
 from collab.cli import Parser
 from collab.commands import always
 from collab.commands._clock import moment
-from collab.commands._messages import message_data, sender_name
+from collab.commands._messages import message_data
 from collab.commands._output import report
 from collab.commands._tables import clip, table
 from collab.commands.digest import add_since
@@ -13,12 +15,11 @@ from collab.decide.names import find_team
 from collab.decide.plan import Plan
 from collab.digest import team_name
 from collab.i18n import Phrase, _
-from collab.mail import MAIN, Message, State, state_name
-from collab.registry import role_name
+from collab.model.mail import MAIN, Message, State
+from collab.model.roles import Succession
+from collab.model.titles import role_name, short_name
 from collab.store import Store, history, messages, read_store
-from collab.store.claims import Succession
 from collab.store.history import Search
-from collab.titles import short_name
 from collab.view import look
 
 SUMMARY = Phrase("Search the messages, and show who was main, when and why")
@@ -52,7 +53,7 @@ def _limit(typed: str) -> int:
 
 def run(args: Namespace) -> None:
     db = read_store(args.places)
-    plan, changes = look(args.places, db), history.successions(db)
+    plan, changes = look(args.places, db), history.mains(db)
     wanted = _wanted(args, db, plan, changes)
     found = [] if args.mains else history.search(db, wanted, args.limit + 1)
     more, found = len(found) > args.limit, found[-args.limit :]
@@ -89,7 +90,7 @@ def _message_data(db: Store, plan: Plan, message: Message) -> dict[str, object]:
 
 
 def _change_data(plan: Plan, change: Succession, why: Phrase) -> dict[str, object]:
-    return change._asdict() | {"team": team_name(plan, change.team), "why": why}
+    return asdict(change) | {"team": team_name(plan, change.team), "why": why}
 
 
 def _message_lines(db: Store, found: list[Message], words: list[str], more: bool) -> list[str]:
@@ -97,8 +98,8 @@ def _message_lines(db: Store, found: list[Message], words: list[str], more: bool
         (
             moment(one.created_at),
             one.id,
-            f"{clip(sender_name(one), 18)} → {clip(_recipient(one), 18)}",
-            state_name(one.state),
+            f"{clip(one.sender.label, 18)} → {clip(_recipient(one), 18)}",
+            one.state.phrase.local(),
             _excerpt(messages.body(db, one), words),
         )
         for one in found

@@ -5,7 +5,6 @@ import time
 from argparse import Namespace
 
 from collab import wake
-from collab.alerts import Alert, Level
 from collab.caller import Caller
 from collab.cli import Parser
 from collab.commands._bodies import body_arguments, read_body
@@ -14,7 +13,8 @@ from collab.commands._sending import team_argument
 from collab.commands._words import blank_password, text_of
 from collab.errors import CollabError
 from collab.i18n import Phrase, _, verbatim
-from collab.notify.state import Outcome
+from collab.model.alerts import Alert, Level
+from collab.model.notifications import Outcome
 from collab.store import Store, alerts, open_store
 
 SUMMARY = Phrase("File a finding for the person")

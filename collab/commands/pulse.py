@@ -6,13 +6,13 @@ from collab.caller import Caller
 from collab.cli import Parser
 from collab.commands import always
 from collab.commands._sending import team_argument
+from collab.commands._spans import parse_span
 from collab.commands._words import blank_password, one_recipient, text_of
 from collab.envelope import MAX_BODY_CHARS
 from collab.errors import UsageError
 from collab.i18n import Phrase, _
-from collab.mail import MAIN, Address, Draft, Origin, Sender
+from collab.model.mail import MAIN, Address, Draft, Origin, Sender
 from collab.schedule.pulses import Pulse
-from collab.spans import parse_span
 from collab.store import open_store
 
 SUMMARY = Phrase("Run in the background: exit once, and so wake this session, after a time")

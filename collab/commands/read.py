@@ -8,9 +8,9 @@ from collab.commands import always
 from collab.commands._messages import show_messages
 from collab.commands._sending import team_argument
 from collab.i18n import Phrase, _
-from collab.mail import MAIN, Kind
+from collab.model.mail import MAIN, Kind
+from collab.model.titles import short_name
 from collab.store import messages, read_store
-from collab.titles import short_name
 
 SUMMARY = Phrase("Read a role's recent mail, a thread or the open questions; nothing is consumed")
 EXAMPLES = ("read", "read 后端 --last 3", "read --thread release", "read --questions")

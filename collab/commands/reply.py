@@ -12,7 +12,7 @@ from collab.commands._output import report
 from collab.commands._sending import find_message
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
-from collab.mail import Draft, Kind, Message, Origin, State
+from collab.model.mail import Draft, Kind, Message, Origin, State
 from collab.store import Store, messages, open_store
 
 SUMMARY = Phrase("Answer a question, which closes it")

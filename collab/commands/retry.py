@@ -10,7 +10,7 @@ from collab.commands._output import report
 from collab.commands._sending import find_message
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
-from collab.mail import Draft, Message, State, state_name
+from collab.model.mail import Draft, Message, State
 from collab.store import Store, messages, open_store
 
 SUMMARY = Phrase("Send a dead or failed message anew, to whoever holds its role now")
@@ -27,9 +27,7 @@ def run(args: Namespace) -> None:
     with db:
         old = find_message(db, args.id)
         if not old.open or old.state not in (State.DEAD, State.FAILED, State.SEEN):
-            raise CollabError(
-                _("{id} is {state}, and needs no retry.", id=old.id, state=state_name(old.state))
-            )
+            raise CollabError(_("{id} is {state}, and needs no retry.", id=old.id, state=old.state.phrase))
         # Under a new id, since the old one may be in a transcript already.
         new = outbox.accept(db, _copy(db, old, now), now)
         messages.update(db, old, now, State.DEAD, Phrase("it was sent anew as {id}", id=new), open=False)

@@ -12,6 +12,7 @@ from collab.commands._sending import team_argument
 from collab.decide.names import find_session
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
+from collab.model.titles import role_name
 from collab.store import open_store
 
 SUMMARY = Phrase("Register a session in a role, for when no title claims it")
@@ -42,7 +43,7 @@ def run(args: Namespace) -> None:
 
 
 def _unset(args: Namespace, caller: Caller) -> None:
-    team, name = caller.team, registry.role_name(args.role)
+    team, name = caller.team, role_name(args.role)
     with registry.editing(caller.places, caller.db, team.name, team.workspace) as roles:
         if not roles.pop(name, None):
             raise CollabError(_("No session is registered as {role} of {team}.", role=name, team=team.name))

@@ -12,20 +12,20 @@ from collab.commands._clock import moment
 from collab.commands._output import report
 from collab.commands._runs import run_data, run_row
 from collab.commands._sending import team_argument
+from collab.commands._spans import parse_span
 from collab.commands._tables import table
 from collab.commands._words import blank_password, encoding_argument, one_recipient, text_of
 from collab.errors import CollabError, UsageError
 from collab.host.environment import for_children
 from collab.i18n import Phrase, _
-from collab.mail import SCRIPT, Address, Draft
+from collab.model.jobs import Run, RunState, Spec, Timing
+from collab.model.mail import SCRIPT, Address, Draft
 from collab.notify.chores import tell_now
 from collab.schedule import book
 from collab.schedule.chores import run_of
 from collab.schedule.execution import command_here, shown
 from collab.schedule.grants import Command
 from collab.schedule.runner import Runner
-from collab.schedule.state import Run, RunState, Spec, Timing
-from collab.spans import parse_span
 from collab.store import Store, jobs, messages, open_store, runs
 
 SUMMARY = Phrase("Run a long command with its output in a log, and report its end")

@@ -6,7 +6,6 @@ from argparse import Namespace
 from collections import Counter
 
 from collab import beacons
-from collab.alerts import Filed, Level
 from collab.cli import Parser
 from collab.commands._clock import ago, moment
 from collab.commands._items import is_finding, item_data, item_lines
@@ -14,17 +13,17 @@ from collab.commands._output import report
 from collab.commands._tables import clip, table
 from collab.commands._teams import session_data, team_data, wake_of
 from collab.decide.plan import Plan
+from collab.decide.snapshot import Activity
 from collab.decide.stalls import state_of
 from collab.decide.teams import Role, Team
 from collab.i18n import Phrase, _
 from collab.inbox import open_items
-from collab.mail import FORMER_MAIN, MAIN, Kind, Message, State
+from collab.model.alerts import Filed
+from collab.model.budget import Spent, counted_since
+from collab.model.mail import FORMER_MAIN, MAIN, Kind, Message, State
 from collab.places import Places
-from collab.snapshot import Activity
-from collab.spans import DAY
 from collab.store import Store, facts, read_store, tickers
 from collab.store.facts import Fact
-from collab.store.wakeups import Spent
 from collab.view import look
 
 SUMMARY = Phrase("Show what needs you, and how each role is doing")
@@ -52,7 +51,7 @@ def _show(args: Namespace) -> None:
     db = read_store(args.places)
     plan = look(args.places, db)
     items = open_items(args.places, plan)
-    pressing = [item for item in items if item.alert.level in (Level.ALERT, Level.NOTIFY)]
+    pressing = [item for item in items if item.alert.level.is_pressing]
     clock, clock_line = _clock(args.places, db, plan)
     db.close()
     teams = [team for team in plan.teams if team.roles or not team.provisional or _waiting(plan, team)]
@@ -89,7 +88,7 @@ def _waiting(plan: Plan, team: Team) -> Counter[str]:
             and plan.teams.by_key(message.to.team) is team
         ):
             role = plan.teams.holder(message.to)
-            counts[role.key if role else message.to.role or message.to.session or ""] += 1
+            counts[role.key if role else message.to.name] += 1
     return counts
 
 
@@ -157,7 +156,7 @@ def _team_lines(plan: Plan, team: Team) -> list[str]:
 def _used(plan: Plan, team: Team) -> str:
     snapshot = plan.snapshot
     used, limit = snapshot.spent.get(team.key, Spent()).wakeups, snapshot.config.brakes.wakeups_per_day
-    if snapshot.released_at > snapshot.now - DAY:
+    if counted_since(snapshot.now, snapshot.released_at) == snapshot.released_at:
         when = moment(snapshot.released_at)
         return _("{used} of {limit} wake-ups since the resume at {when}", used=used, limit=limit, when=when)
     return _("{used} of {limit} wake-ups in the last day", used=used, limit=limit)

@@ -13,9 +13,9 @@ from collab.commands._tasks import task_data, task_lines, task_text
 from collab.commands._words import blank_password
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
+from collab.model.tasks import Task, TaskState
 from collab.store import open_store, read_store, tasks
 from collab.teamwork.ledger import Ledger
-from collab.teamwork.tasks import Task, TaskState
 
 SUMMARY = Phrase("Keep the team's ledger of tasks")
 EXAMPLES = (

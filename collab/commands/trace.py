@@ -9,7 +9,7 @@ from collab.commands._output import report
 from collab.commands._sending import find_message, standing
 from collab.commands._tables import table
 from collab.i18n import Phrase, _
-from collab.mail import State, state_name
+from collab.model.mail import State
 from collab.store import messages, read_store
 
 SUMMARY = Phrase("Show what became of a message, step by step")
@@ -30,8 +30,8 @@ def run(args: Namespace) -> None:
         "id": message.id,
         "state": message.state,
         "reason": message.reason,
-        "to": message.to.role or message.to.session,
-        "from": message.sender.name or message.sender.origin,
+        "to": message.to.name or None,
+        "from": message.sender.label,
         "session": message.session if message.state is not State.QUEUED else None,
         "answer": text,
         "events": [event._asdict() for event in events],
@@ -39,7 +39,7 @@ def run(args: Namespace) -> None:
     rows = [
         (
             moment(event.at),
-            state_name(event.state),
+            event.state.phrase.local(),
             event.session or "",
             event.detail.local() if event.detail else event.route or "",
         )

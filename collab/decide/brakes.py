@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from collab.alerts import Alert
+from collab.decide.snapshot import Session, Snapshot
 from collab.decide.targets import Obstacle, blocked
 from collab.decide.teams import Teams
 from collab.i18n import Phrase
-from collab.mail import Message, Origin, State
-from collab.snapshot import Session, Snapshot
-from collab.store.wakeups import Spent
-from collab.titles import fold
+from collab.model.alerts import Alert
+from collab.model.budget import Spent
+from collab.model.mail import Message, Origin, State
+from collab.model.titles import fold
 
 # A lead who talks to several workers at once is allowed this many times the limit with each.
 _IN_COMPANY = 5
@@ -59,7 +59,7 @@ def full_queues(snapshot: Snapshot, queued: list[Message]) -> Iterator[Alert]:
                 "{count} messages wait for {to}, and `send` refuses more. Open that session,"
                 " or use `collabd cancel`.",
                 count=count,
-                to=to.role or to.session or "",
+                to=to.name,
             )
             yield Alert(kind="queue-full", cause=" ".join(map(str, to)), team=to.team, text=text)
 

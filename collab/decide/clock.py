@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from collab.actions import Action, AskGateway, Linger, Post, Ring
+from collab.decide.actions import Action, AskGateway, Linger, Post, Ring
+from collab.decide.snapshot import Snapshot
 from collab.decide.teams import Teams
 from collab.host.engines import Engine, Gateway
 from collab.i18n import Phrase
-from collab.mail import State
-from collab.snapshot import Snapshot
+from collab.model.mail import State
 
 # How old a gateway's answer may be while mail waits.
 _SOUND_SECONDS, _SILENT_SECONDS = 15, 3

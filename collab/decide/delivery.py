@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from collab.actions import Action, AwaitTurnEnd, CallWaiter, Hold, Linger, Post
 from collab.decide import brakes
+from collab.decide.actions import Action, AwaitTurnEnd, CallWaiter, Hold, Linger, Post
+from collab.decide.snapshot import Activity, Session, Snapshot
 from collab.decide.targets import Obstacle, blocked, for_want_of_a_password, locate
 from collab.decide.teams import Teams
 from collab.envelope import MAX_BODY_CHARS
 from collab.host.engines import Gateway
 from collab.i18n import Phrase
-from collab.mail import Kind, Message, Origin, Route, State
-from collab.snapshot import Activity, Session, Snapshot
+from collab.model.mail import Kind, Message, Origin, Route, State
 
 _MAX_BATCH_CHARS = 32_000
 _MAX_BATCH_MESSAGES = 50

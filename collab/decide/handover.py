@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from collab.actions import Action, Linger
-from collab.alerts import Alert, Level
+from collab.decide.actions import Action, Linger
 from collab.decide.own_mail import notice, withdraw
+from collab.decide.snapshot import Presence, Session, Snapshot
 from collab.decide.teams import Team, Teams
 from collab.i18n import Phrase, _
-from collab.mail import MAIN, Address, Draft, Kind, Message, State
-from collab.snapshot import Presence, Session, Snapshot
+from collab.model.alerts import Alert, Level
+from collab.model.mail import MAIN, Address, Draft, Kind, Message, State
+from collab.model.roles import Dispatch
+from collab.model.titles import short_name
+from collab.spans import DAY
 from collab.teamwork.chores import Welcome
-from collab.teamwork.tasks import Dispatch
-from collab.titles import short_name
 
 
 def brief_for(snapshot: Snapshot, team: Team, session: Session, quiet: bool) -> Draft:
@@ -50,7 +51,7 @@ def _cleared(snapshot: Snapshot, teams: Teams) -> Iterator[Alert]:
     for old in snapshot.sessions.values():
         if (held := teams.held_by(old.heir)) and held[1].is_worker and held[1].session.is_open:
             team, role = held
-            if snapshot.now - (role.session.created_at or snapshot.now) < 86400:
+            if snapshot.now - (role.session.created_at or snapshot.now) < DAY:
                 text = Phrase(
                     "{role} was cleared, and its role has followed to {session}.",
                     role=role.name,

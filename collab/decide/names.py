@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from collab.decide.snapshot import Session, Snapshot
 from collab.decide.teams import DEFAULT_TEAM, Role, Team, Teams
 from collab.errors import CollabError
 from collab.folders import contains
 from collab.i18n import _
-from collab.mail import FORMER_MAIN, MAIN, SCRIPT, Address, Message, Origin, Sender, member_sender
-from collab.registry import role_name
-from collab.snapshot import Session, Snapshot
-from collab.titles import EVERYONE, fold, same_role, short_name
+from collab.model.mail import FORMER_MAIN, MAIN, SCRIPT, Address, Message, Origin, Sender, member_sender
+from collab.model.titles import EVERYONE, fold, role_name, same_role, short_name
 
 if TYPE_CHECKING:
     from collab.decide.plan import Plan

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from collab.actions import Action, Linger
-from collab.alerts import Alert, Filed, Level
+from collab.decide.actions import Action, Linger
+from collab.decide.snapshot import Snapshot
 from collab.i18n import Phrase
+from collab.model.alerts import Alert, Filed, Level
+from collab.model.notifications import Outcome, Pushed
 from collab.notify.chores import Defer, Push
 from collab.notify.settings import Channel
-from collab.notify.state import Outcome, Pushed
-from collab.snapshot import Snapshot
 
 _NOTIFIER_FAILED = "notifier-failed"
 _ITEMS_AT_ONCE = 3
@@ -49,7 +49,7 @@ def _pressing(snapshot: Snapshot, raised: list[Alert]) -> Iterator[Filed]:
     for item in snapshot.inbox:
         alert = item.alert
         lasts = not alert.standing or alert.id in fresh or alert.kind == _NOTIFIER_FAILED
-        if lasts and not item.dismissed and alert.level in (Level.ALERT, Level.NOTIFY):
+        if lasts and not item.dismissed and alert.level.is_pressing:
             yield replace(item, alert=fresh.get(alert.id, alert))
 
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from collab.actions import Action, Enqueue, Move
+from collab.decide.actions import Action, Enqueue, Move
+from collab.decide.snapshot import Snapshot
 from collab.i18n import Phrase
-from collab.mail import Address, Draft, Kind, Message, Origin, State
-from collab.snapshot import Snapshot
+from collab.model.mail import Address, Draft, Kind, Message, Origin, State
+from collab.spans import DAY
 
 # A notice whose key starts so is news only while its rule still asks for it.
 _WHILE = "while "
-_KEPT_SECONDS = 7 * 86400
+_KEPT_SECONDS = 7 * DAY
 
 
 def notice(

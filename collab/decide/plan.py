@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from collab.actions import Action, Linger, Move
-from collab.alerts import Alert
 from collab.decide import (
     clock,
     delivery,
@@ -23,10 +21,12 @@ from collab.decide import (
     tasks,
     waiters,
 )
+from collab.decide.actions import Action, Linger, Move
+from collab.decide.snapshot import Snapshot
 from collab.decide.teams import Teams
 from collab.i18n import Phrase
-from collab.mail import Message
-from collab.snapshot import Snapshot
+from collab.model.alerts import Alert
+from collab.model.mail import Message
 
 
 class Plan(Struct):

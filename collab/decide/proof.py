@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from collab.actions import Action, Hold, Linger, Move
+from collab.decide.actions import Action, Hold, Linger, Move
+from collab.decide.snapshot import Activity, Session, Snapshot
 from collab.host.engines import Gateway
 from collab.host.reading import Receipt, Stage
 from collab.i18n import Phrase
-from collab.mail import IN_DOUBT, Message, Route, State
+from collab.model.mail import IN_DOUBT, Message, Route, State
 from collab.processes import same_process
-from collab.snapshot import Activity, Session, Snapshot
 
 # A turn starts within a second or two, unless one of the target's own hooks is slow.
 NO_TURN_SECONDS = 30

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from collab.actions import Action, Enqueue, Linger, Move
-from collab.alerts import Alert
+from collab.decide.actions import Action, Enqueue, Linger, Move
 from collab.decide.names import sender_of
 from collab.decide.own_mail import notice
+from collab.decide.snapshot import Activity, Snapshot
 from collab.decide.teams import Teams
 from collab.i18n import Phrase, _
-from collab.mail import Draft, Kind, Message, State
-from collab.snapshot import Activity, Snapshot
+from collab.model.alerts import Alert
+from collab.model.mail import Draft, Kind, Message, State
 
 _READ = (State.SEEN, State.FAILED, State.HANDLED)
 
@@ -56,7 +56,7 @@ def _to_successor(snapshot: Snapshot, teams: Teams, question: Message) -> Iterat
 def _deadline(snapshot: Snapshot, question: Message) -> Iterator[Action]:
     if not question.due_at:
         return
-    to = question.to.role or question.to.session or ""
+    to = question.to.name
     if snapshot.now < question.due_at:
         yield Linger(Phrase("a question is open"), at=question.due_at)
     elif asker := question.sender.address():

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from collab.actions import Action, Enqueue, Hold, Linger
-from collab.alerts import Alert
+from collab.decide.actions import Action, Enqueue, Hold, Linger
 from collab.decide.own_mail import notice, withdraw
 from collab.decide.proof import NO_TURN_SECONDS, idle_for
+from collab.decide.snapshot import Session, Snapshot
 from collab.host.reading import Stage, Tail
 from collab.i18n import Phrase, _, verbatim
-from collab.mail import Address, Kind, Message, Origin, State
-from collab.snapshot import Session, Snapshot
+from collab.model.alerts import Alert
+from collab.model.mail import Address, Kind, Message, Origin, State
 
 # Long enough in all for a rate limit to pass, and few enough not to hammer an empty quota.
 _NUDGE_AFTER_SECONDS = (60, 600, 3600)
@@ -102,7 +102,7 @@ def _dead_letter(message: Message) -> Iterator[Action]:
         return
     text = Phrase(
         "Mail for {to} was not delivered: {why}. `collabd dead` lists it, to retry or cancel.",
-        to=message.to.role or message.to.session or "",
+        to=message.to.name,
         why=why,
     )
     yield Alert(kind="dead-letter", cause=" ".join(map(str, message.to)), team=message.to.team, text=text)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collab.actions import Action
-from collab.mail import Message, State
+from collab.decide.actions import Action
+from collab.decide.snapshot import Snapshot
+from collab.model.mail import Message, State
 from collab.pruning import Prune
-from collab.snapshot import Snapshot
 from collab.spans import DAY
 
 # Mail that has not moved for this long is held, and may be for weeks.

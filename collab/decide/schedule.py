@@ -6,17 +6,18 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from collab.actions import Action, Linger
-from collab.alerts import Alert
 from collab.decide import brakes
+from collab.decide.actions import Action, Linger
+from collab.decide.snapshot import Snapshot
 from collab.decide.targets import Obstacle, locate
 from collab.decide.teams import Teams
 from collab.i18n import Phrase
-from collab.mail import Message, State
-from collab.schedule import slots
+from collab.model import slots
+from collab.model.alerts import Alert
+from collab.model.approvals import Approval
+from collab.model.jobs import Job, Overlap, Run, RunState
+from collab.model.mail import Message, State
 from collab.schedule.chores import Abandon, Clear, End, EndOrphan, Expire, Fire, Start, Tell
-from collab.schedule.state import Approval, Job, Overlap, Run, RunState
-from collab.snapshot import Snapshot
 
 _MAX_STARTS = 3
 _MAX_QUEUED_RUNS = 100

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from collab.actions import Action, Linger
-from collab.alerts import Alert
+from collab.decide.actions import Action, Linger
+from collab.decide.snapshot import Activity, Session, Snapshot, WatchedFile
 from collab.decide.teams import Team, Teams
 from collab.host.logs import CAP_BYTES
 from collab.i18n import Phrase
-from collab.snapshot import Activity, Session, Snapshot, WatchedFile
+from collab.model.alerts import Alert
 
 _MIB = 1024 * 1024
 _WARN_BYTES = 8 * _MIB

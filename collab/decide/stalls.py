@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from collab.alerts import Alert
+from collab.decide.snapshot import Activity, Presence, Session, Snapshot
 from collab.decide.teams import Teams
 from collab.host.reading import Tail
 from collab.i18n import Phrase
-from collab.mail import State
-from collab.snapshot import Activity, Presence, Session, Snapshot
+from collab.model.alerts import Alert
+from collab.model.mail import State
 
 _ASKING_SECONDS = 120
 # Three times the longest that the host lets one command run in the foreground.

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from collab.actions import Action, FollowMain, Linger
-from collab.alerts import Alert
+from collab.decide.actions import Action, FollowMain, Linger
 from collab.decide.handover import brief_for
+from collab.decide.snapshot import Session, Snapshot
 from collab.decide.teams import Source, Team, Teams
 from collab.i18n import Phrase
-from collab.mail import MAIN, Draft, Kind
-from collab.snapshot import Session, Snapshot
+from collab.model.alerts import Alert
+from collab.model.mail import MAIN, Draft, Kind
 
 
 def cross_check(snapshot: Snapshot, teams: Teams) -> Iterator[Action]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from collab.alerts import Alert
+from collab.decide.snapshot import Presence, Session, Snapshot
 from collab.decide.teams import Team, Teams, candidates
 from collab.i18n import Phrase
-from collab.mail import MAIN, Address
-from collab.snapshot import Presence, Session, Snapshot
+from collab.model.alerts import Alert
+from collab.model.mail import MAIN, Address
 
 # A worker that is started for each task is closed between them, and main can start it again.
 _WORKER_PATIENCE_SECONDS = 600

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from collab.actions import Action, Linger
-from collab.alerts import Alert
+from collab.decide.actions import Action, Linger
 from collab.decide.delivery import UNREACHABLE_SECONDS, route_to
 from collab.decide.own_mail import notice
+from collab.decide.snapshot import Activity, Presence, Session, Snapshot
 from collab.decide.teams import Team, Teams
 from collab.host.reading import Tail
 from collab.i18n import Phrase, _
-from collab.mail import MAIN, Address, Route, State
-from collab.snapshot import Activity, Presence, Session, Snapshot
-from collab.teamwork.tasks import Task, TaskState, idle_key
-from collab.titles import short_name
+from collab.model.alerts import Alert
+from collab.model.mail import MAIN, Address, Route, State
+from collab.model.tasks import Task, TaskState, idle_key
+from collab.model.titles import short_name
 
 # Reports that come this close together reach main in one turn.
 _BATCH_SECONDS = 2

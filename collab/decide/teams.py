@@ -9,11 +9,11 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from collab.decide.snapshot import Session, Snapshot
 from collab.folders import contains
-from collab.mail import FORMER_MAIN, MAIN, Address, State
-from collab.registry import Entry, team_key
-from collab.snapshot import Session, Snapshot
-from collab.titles import fold, same_role, short_name
+from collab.model.mail import FORMER_MAIN, MAIN, Address, State
+from collab.model.roles import Registration, team_key
+from collab.model.titles import fold, same_role, short_name
 
 DEFAULT_TEAM = team_key("")
 
@@ -42,7 +42,7 @@ class Team(Struct):
     workspace: str
     folder: str
     topic: str = ""
-    entry: Entry | None = None
+    registration: Registration | None = None
     # Neither registered nor claimed by a main, so a real team around it would take it in.
     provisional: bool = False
     sessions: list[Session] = []
@@ -58,7 +58,7 @@ class Team(Struct):
 
     @property
     def registered(self) -> dict[str, str]:
-        return self.entry.roles if self.entry else {}
+        return self.registration.roles if self.registration else {}
 
     def role_key(self, claimed: str) -> str:
         """A topic that only names the team does not tell its workers apart."""
@@ -76,7 +76,7 @@ class Team(Struct):
 class Teams:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._teams = {e.key: Team(e.name, e.workspace, e.folder, e.topic, e) for e in snapshot.entries}
+        self._teams = {e.key: Team(e.name, e.workspace, e.folder, e.topic, e) for e in snapshot.registry}
         self._homes: dict[str, Team] = {}
         self._form()
         for team in self:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from collab.actions import Action
+from collab.decide.actions import Action
 from collab.decide.delivery import route_to
 from collab.decide.own_mail import notice
+from collab.decide.snapshot import Snapshot
 from collab.decide.teams import Role, Team, Teams
 from collab.i18n import _
-from collab.mail import MAIN, Address, Kind, Route
-from collab.snapshot import Snapshot
-from collab.titles import same_role
+from collab.model.mail import MAIN, Address, Kind, Route
+from collab.model.titles import same_role
 
 
 def remind(snapshot: Snapshot, teams: Teams) -> Iterator[Action]:
@@ -37,4 +37,5 @@ def _has_open_work(snapshot: Snapshot, team: Team, role: Role) -> bool:
     asked = any(
         m.kind is Kind.QUESTION and m.sender.address() == (team.key, role.key, None) for m in snapshot.mail
     )
-    return tasks or asked or (leads and bool(snapshot.schedule.brief_lines(team.key)))
+    scheduled = snapshot.schedule.jobs_of(team.key) or snapshot.schedule.approvals_of(team.key)
+    return tasks or asked or (leads and bool(scheduled))

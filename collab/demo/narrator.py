@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from collab.i18n import _
-from collab.mail import Message, State
+from collab.model.mail import Message, State
+from collab.model.tasks import TaskState
+from collab.model.titles import short_name
 from collab.places import Places
-from collab.store import Store, alerts, claims, messages, read_store, tasks
-from collab.teamwork.tasks import TaskState
-from collab.titles import short_name
+from collab.store import Store, alerts, messages, read_store, successions, tasks
 
 Line = tuple[float, str]
 
@@ -31,7 +31,7 @@ class Narrator:
 
 
 def _lines(db: Store) -> Iterator[Line]:
-    mains = claims.successions(db)
+    mains = successions.load(db)
     titles = {one.session: one.title for one in mains}
     for one in mains:
         if not one.previous:

@@ -8,11 +8,11 @@ from collab.demo.agents import Agents, collabd
 from collab.demo.crew import Crew
 from collab.demo.narrator import Narrator
 from collab.i18n import _, language
-from collab.mail import MAIN, Kind, State
+from collab.model.mail import MAIN, Kind, State
+from collab.model.titles import title_for
 from collab.places import Places
 from collab.stage import Hold, Stage, Window, until
 from collab.store import Store, messages, read_store, tasks
-from collab.titles import title_for
 
 _PATIENCE_SECONDS = 180
 

@@ -10,18 +10,20 @@ import time
 from collections.abc import Callable, Iterator
 
 from collab import config, registry, wake
-from collab.alerts import Level
 from collab.config import Config
 from collab.decide.plan import Plan
 from collab.doctor.findings import REINSTALL, SEND_REPORT, Finding, note, ok, problem, warning
 from collab.errors import CollabError, Unreadable
 from collab.i18n import Phrase
 from collab.inbox import open_items
+from collab.model.alerts import Level
 from collab.notify import targets
 from collab.places import Places
-from collab.store import checks, faults, open_store
+from collab.spans import DAY
+from collab.store import checks, open_store
+from collab.store.checks import faults
 
-_RECENT_SECONDS = 86400
+_RECENT_SECONDS = DAY
 _LOG_ENTRY = re.compile(r"^(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) \d+ ([a-z-]+) ", re.MULTILINE)
 
 

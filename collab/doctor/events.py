@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from collab.decide.snapshot import Snapshot
 from collab.doctor.findings import SEND_REPORT, Finding, note, ok, problem, warning
 from collab.host.hooks import Event
 from collab.i18n import Phrase
-from collab.snapshot import Snapshot
 from collab.spans import span
 from collab.store import Store, checks, signals
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from collab.decide.snapshot import Session, Snapshot
 from collab.doctor.findings import SEND_REPORT, Finding, note, ok, problem, warning
 from collab.errors import Unreadable
 from collab.host import desktop
 from collab.host.transcripts import Transcript
 from collab.i18n import Phrase
 from collab.places import Places
-from collab.snapshot import Session, Snapshot
 from collab.store import Store, signals
 
 # More than a session writes before its first prompt.

@@ -10,7 +10,7 @@ from collab.doctor.findings import Finding, note, ok, problem, warning
 from collab.host import credentials
 from collab.host.engines import Engine, Gateway
 from collab.i18n import Phrase
-from collab.mail import Route
+from collab.model.mail import Route
 from collab.places import Places
 
 START_WAITER = Phrase("Ask its agent to run `collabd wait` in the background.")

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 
 from collab import processes
+from collab.decide.snapshot import Session, Snapshot
 from collab.doctor.findings import SEND_REPORT, Finding, note, ok, problem
 from collab.errors import Unreadable
 from collab.host import desktop
 from collab.i18n import Phrase
 from collab.places import Places
-from collab.snapshot import Session, Snapshot
 
 _REOPEN = Phrase("Close this session and open it again.")
 

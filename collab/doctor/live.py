@@ -16,6 +16,7 @@ from collab import outbox, spelling, wake
 from collab.decide.delivery import route_to
 from collab.decide.names import find_session, session_address
 from collab.decide.plan import Plan
+from collab.decide.snapshot import Session, Snapshot
 from collab.doctor.events import NO_DOORBELL
 from collab.doctor.findings import Finding, note, ok, problem, warning
 from collab.doctor.gateways import START_WAITER
@@ -23,10 +24,9 @@ from collab.errors import CollabError
 from collab.host.environment import own_session
 from collab.host.hooks import Event
 from collab.i18n import Phrase, _
-from collab.mail import ACTED_ON, SCRIPT, Draft, Message, Route, State
+from collab.model.mail import ACTED_ON, SCRIPT, Draft, Message, Route, State
 from collab.places import Places
-from collab.snapshot import Session, Snapshot
-from collab.store import Store, messages, signals, wakeups
+from collab.store import Store, messages, signals, waiters
 
 # With the other checks, these keep the test under a minute.
 _HOOK_SECONDS, _TURN_SECONDS = 6, 35
@@ -136,7 +136,7 @@ def _has_fired(db: Store, event: Event, since: float) -> bool:
 def _routes_taken(db: Store, message: Message) -> set[str | None]:
     if message.state not in (*ACTED_ON, State.SEEN, State.FAILED):
         return set()
-    woken = wakeups.waiter_called_at(db, message.session or "") >= message.created_at
+    woken = waiters.called_at(db, message.session or "") >= message.created_at
     return {message.route, Route.WAITER if woken else None}
 
 

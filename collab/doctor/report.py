@@ -14,13 +14,13 @@ from collections import Counter
 from collab import __version__
 from collab.decide.delivery import route_to
 from collab.decide.plan import Plan
+from collab.decide.snapshot import Session
 from collab.doctor.bus import log_entries
 from collab.doctor.checkup import Checkup
 from collab.host import credentials, desktop, shapes, transcripts
 from collab.host.engines import Engine
-from collab.mail import MAIN
+from collab.model.mail import MAIN
 from collab.places import Places
-from collab.snapshot import Session
 from collab.store import checks, read_store, signals
 
 _LAST_FAILURES = 20

@@ -24,3 +24,9 @@ def without_password(text: str, secret: str | None = None) -> str:
 
 def for_children() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name != _PASSWORD}
+
+
+def parent_session() -> str | None:
+    """A subagent's shell has an id of its own. Engines after 2.114 also give its window's, for tracing."""
+    entries = (entry.partition("=") for entry in os.environ.get("BAGGAGE", "").split(","))
+    return next((value for name, _equals, value in entries if name == "codebuddy.session_id"), None)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from collab.host import transcripts
 from collab.host.records import Record, decode
-from collab.mail import MARKER
+from collab.model.mail import MARKER
 
 # An approval follows the user's words within one turn.
 _TAIL_BYTES = 4 * 1024 * 1024

@@ -8,6 +8,8 @@ import os
 import re
 from datetime import datetime
 
+from collab.spans import DAY
+
 CAP_BYTES = 10 * 1024 * 1024
 
 # A session keeps writing in the folder of the day that it was opened.
@@ -75,4 +77,4 @@ def _time_of(line: re.Match[str], written_at: float) -> float:
         datetime.fromtimestamp(written_at).replace(hour=0, minute=0, second=0, microsecond=0).timestamp()
     )
     at = midnight + hour * 3600 + int(line["m"]) * 60 + int(line["s"])
-    return at if at <= written_at + 1 else at - 86400
+    return at if at <= written_at + 1 else at - DAY

@@ -8,9 +8,9 @@ from enum import StrEnum
 
 import msgspec
 
-from collab import titles
 from collab.host.records import NOT_PROMPTS, Record
-from collab.mail import MARKER, QUESTION_MARKER
+from collab.model import titles
+from collab.model.mail import MARKER, QUESTION_MARKER
 
 _MARKER, _QUESTION = re.compile(MARKER), re.compile(QUESTION_MARKER)
 _OUR_CALL = re.compile(r""""command"\s*:\s*"\s*(?:'[^']*/|[^\s"]*/)?collabd'?[\s"]""")

@@ -6,11 +6,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from collab import wake
-from collab.actions import Chore
-from collab.alerts import Filed
+from collab.decide.actions import Chore
 from collab.i18n import Phrase
+from collab.model.alerts import Filed
+from collab.model.notifications import Outcome
 from collab.notify.settings import Channel
-from collab.notify.state import Outcome
 from collab.places import Places
 from collab.store import Store, pushes
 

@@ -12,7 +12,7 @@ import sys
 
 from collab.host.children import NO_CONSOLE
 from collab.host.environment import for_children
-from collab.notify.state import Outcome
+from collab.model.notifications import Outcome
 
 _SECONDS = 10
 _APPLESCRIPT = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run")

@@ -7,13 +7,13 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from collab.alerts import Alert
 from collab.host.credentials import without_password
 from collab.host.desktop import link
 from collab.i18n import _
+from collab.model.alerts import Alert
+from collab.model.notifications import Outcome
 from collab.notify import desktop, targets
 from collab.notify.settings import Channel
-from collab.notify.state import Outcome
 from collab.places import Places
 
 _TITLE = "collabd"

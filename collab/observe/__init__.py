@@ -8,31 +8,33 @@ from msgspec import Struct
 
 from collab import processes, registry, tickers, wake
 from collab.config import Config
+from collab.decide.snapshot import Snapshot
 from collab.errors import Unreadable
 from collab.host import desktop
 from collab.host.engines import Engine
-from collab.mail import Origin, State
+from collab.model.budget import counted_since
+from collab.model.mail import Origin, State
+from collab.model.tasks import idle_key
 from collab.observe.liveness import Liveness, find_liveness
 from collab.observe.schedule import load_schedule
 from collab.observe.sessions import Learnt, find_sessions
 from collab.places import Places
-from collab.snapshot import Snapshot
-from collab.spans import DAY
 from collab.store import (
     Store,
     alerts,
     claims,
+    dispatches,
     facts,
-    handovers,
     messages,
     readings,
     retention,
     signals,
+    sizes,
+    successions,
     tasks,
     wakeups,
 )
 from collab.store.facts import Fact
-from collab.teamwork.tasks import idle_key
 
 # More than the longest exchange that the breaker has to see whole, among other sessions' mail.
 _TRAFFIC = 400
@@ -68,7 +70,7 @@ def observe(
     except Unreadable as error:
         snapshot.config_unknown = error.why
     try:
-        snapshot.entries = registry.load(places)
+        snapshot.registry = registry.load(places)
     except Unreadable as error:
         snapshot.roles_unknown = error.why
     listings = None
@@ -89,13 +91,13 @@ def _from_store(places: Places, db: Store, now: float) -> Snapshot:
         now=now,
         mail=mail,
         traffic=messages.newest(db, _TRAFFIC) if talking else [],
-        spent=wakeups.spent_since(db, max(now - DAY, released_at)),
+        spent=wakeups.spent_since(db, counted_since(now, released_at)),
         released_at=released_at,
         paused=wake.is_paused(places),
         inbox=alerts.open_alerts(db),
-        successions=claims.latest_successions(db),
+        successions=successions.latest(db),
         tasks=open_tasks,
-        dispatches=handovers.dispatches(db),
+        dispatches=dispatches.load(db),
         told=messages.own_keys(
             db, [idle_key([t for t in open_tasks if t.team == team]) for team in {t.team for t in open_tasks}]
         ),
@@ -117,7 +119,7 @@ def remember(db: Store, observation: Observation) -> None:
         for session, claim in learnt.claims.items():
             claims.save(db, session, claim)
         if learnt.growths is not None:
-            readings.save_growths(db, learnt.growths)
+            sizes.save(db, learnt.growths)
         signals.forget_processes(db, observation.liveness.dead, before=now)
         if not observation.snapshot.roles_unknown:
             facts.put(db, Fact.LOOKED_AT, now)

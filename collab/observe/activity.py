@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collab import beacons
+from collab.decide.snapshot import Activity, Session, WatchedFile
 from collab.host import logs
 from collab.host.reading import Reading, Tail
 from collab.host.transcripts import Transcript
 from collab.places import Places
-from collab.snapshot import Activity, Session, WatchedFile
-from collab.store import Store, readings, wakeups
-from collab.store.readings import Growth
+from collab.store import Store, sizes, waiters
 from collab.store.signals import Signals
+from collab.store.sizes import Growth
 
 # A turn's last record is written just after its Stop hook fires.
 _STOP_LEAD_SECONDS = 1.0
@@ -25,7 +25,7 @@ def note_activity(session: Session, said: Signals | None, places: Places, db: St
         return
     reading = session.reading
     session.has_waiter = beacons.of_waiter(places, session.id).is_lit()
-    session.waiter_started_at, session.waiter_called_at = wakeups.waiter_times(db, session.id)
+    session.waiter_started_at, session.waiter_called_at = waiters.times(db, session.id)
     if said and said.pid == session.engine.pid:
         session.stopped_at = said.stopped_at
         session.prompted_at = said.prompted_at if said.prompted_at > said.stopped_at else 0
@@ -59,7 +59,7 @@ def note_files(
     """Stat each session's files. Returns the sizes to keep, if they are news."""
     days = logs.days(places.home) if sessions else []
     parked = logs.parked_prompts(days)
-    earlier, current = readings.growths(db), {}
+    earlier, current = sizes.load(db), {}
     for session in sessions:
         session.wedged = session.written_at + 1 < parked.get(session.id, 0) < now - _PARKED_SECONDS
         found = [(*transcripts[session.id], False)] if session.id in transcripts else []

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collab.snapshot import Session
-from collab.store.claims import Claim
+from collab.decide.snapshot import Session
+from collab.model.roles import Claim
+from collab.model.titles import mark_of
 from collab.store.signals import Signals
-from collab.titles import mark_of
 
 
 def date_claim(session: Session, known: Claim | None, looked_at: float) -> Claim | None:

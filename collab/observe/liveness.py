@@ -12,7 +12,7 @@ from collab import processes
 from collab.host import engines as pid_files
 from collab.host.engines import Engine, Gateway, Probe
 from collab.places import Places
-from collab.store import Store, readings, signals
+from collab.store import Store, probes, signals
 from collab.store.signals import Signals
 
 
@@ -35,7 +35,7 @@ class Liveness(Struct):
 def find_liveness(
     places: Places, db: Store, adjust: Callable[[dict[int, Engine]], dict[int, Engine]]
 ) -> Liveness:
-    heard, probes, doorbells = signals.current(db), readings.probes(db), signals.doorbells(db)
+    heard, asked, doorbells = signals.current(db), probes.load(db), signals.doorbells(db)
     starts = {pid: processes.started_at(pid) for pid in {said.pid for said in heard.values() if said.pid}}
     hooks: defaultdict[int, list[Signals]] = defaultdict(list)
     for said in sorted(heard.values(), key=lambda said: said.named_at):
@@ -46,7 +46,7 @@ def find_liveness(
     for pid in hooks.keys() - engines.keys():
         engines[pid] = Engine(pid, starts[pid] or 0, resident=pid not in strange)
     for pid, engine in engines.items():
-        probe = probes.get(pid, Probe())
+        probe = asked.get(pid, Probe())
         engines[pid] = replace(
             engine,
             probe=probe if processes.same_process(engine.started_at, probe.at) else Probe(),
@@ -62,7 +62,7 @@ def find_liveness(
         uncertain=any(engine.gateway is Gateway.UNASKED for engine in unheard),
         signals=heard,
         strange_files=list(strange.values()),
-        dead=(starts.keys() | probes.keys()) - engines.keys(),
+        dead=(starts.keys() | asked.keys()) - engines.keys(),
     )
 
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 import time
 
 from collab import beacons, processes
-from collab.notify.state import Notices
+from collab.decide.snapshot import Notices, Schedule
 from collab.places import Places
-from collab.schedule.state import Schedule
 from collab.store import Store, approvals, jobs, pulses, pushes, runs
 
 # The longest day, when the clocks go back.

@@ -6,22 +6,23 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from collab import titles
+from collab.decide.snapshot import Presence, Session, Snapshot
 from collab.folders import folder_key
 from collab.host import credentials, desktop, transcripts
 from collab.host.desktop import Listing
 from collab.host.reading import Reading
 from collab.host.transcripts import Transcript
 from collab.i18n import Phrase
+from collab.model import titles
+from collab.model.roles import Claim
 from collab.observe.activity import note_activity, note_files
 from collab.observe.claims import date_claim, pass_on_claims
 from collab.observe.liveness import Liveness
 from collab.places import Places
-from collab.snapshot import Presence, Session, Snapshot
 from collab.store import Store, claims, facts, readings
-from collab.store.claims import Claim
 from collab.store.facts import Fact
-from collab.store.readings import Cached, Growth
+from collab.store.readings import Cached
+from collab.store.sizes import Growth
 
 
 class Learnt(Struct):
@@ -97,7 +98,7 @@ def _read(places: Places, file: Transcript, earlier: Cached | None, awaited: set
 
 
 def _mentioned(snapshot: Snapshot) -> set[str]:
-    registered = (session for entry in snapshot.entries for session in entry.roles.values())
+    registered = (session for entry in snapshot.registry for session in entry.roles.values())
     mains = (succession.session for succession in snapshot.successions.values())
     mailed = (one for m in snapshot.mail for one in (m.session, m.to.session, m.sender.session) if one)
     return {*registered, *mains, *mailed}

@@ -5,11 +5,11 @@ from __future__ import annotations
 from msgspec import Struct
 
 from collab import envelope, spelling
-from collab.actions import Post
+from collab.decide.actions import Post
 from collab.decide.names import sender_now
 from collab.decide.plan import Plan
 from collab.i18n import Phrase, _
-from collab.mail import IN_DOUBT, Kind, Message, State
+from collab.model.mail import IN_DOUBT, Kind, Message, State
 from collab.places import Places
 from collab.store import Store, messages, wakeups
 

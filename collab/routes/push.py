@@ -10,10 +10,10 @@ from collab.errands import Errands
 from collab.host import credentials
 from collab.host.engines import Engine, Gateway, Probe
 from collab.i18n import Phrase
-from collab.mail import Route
+from collab.model.mail import Route
 from collab.routes import parcels
 from collab.routes.parcels import Parcel
-from collab.store import Store, readings, signals
+from collab.store import Store, probes, signals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ class Gateways:
         if probe.gateway is Gateway.LOCKED and engine.pid != self._own_engine:
             self._barred[engine.pid] = self._clock()
         else:
-            readings.save_probe(self._db, engine.pid, engine.probe.updated(probe))
+            probes.save(self._db, engine.pid, engine.probe.updated(probe))
 
     def _pushed(self, parcel: Parcel, engine: Engine, outcome: Outcome) -> None:
         from collab.host.gateway import Outcome
@@ -95,11 +95,11 @@ class Gateways:
                 self._heard(engine, Probe(now, Gateway.LOCKED, guarded=True))
             case Outcome.NO_ROUTE:
                 parcels.take_back(db, parcel, Phrase("this engine has no such route"), now)
-                readings.save_probe(db, engine.pid, replace(engine.probe, at=now, gateway=Gateway.OLD))
+                probes.save(db, engine.pid, replace(engine.probe, at=now, gateway=Gateway.OLD))
             case Outcome.NOT_LIVE:
                 parcels.take_back(db, parcel, Phrase("that engine no longer holds the session"), now)
                 signals.disown(db, parcel.post.session.id)
-                readings.save_probe(db, engine.pid, Probe(now))
+                probes.save(db, engine.pid, Probe(now))
             case Outcome.UNREACHED:
                 parcels.take_back(db, parcel, Phrase("the gateway could not be reached"), now)
                 self._heard(engine, Probe(now, Gateway.SILENT))

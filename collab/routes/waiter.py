@@ -7,7 +7,7 @@ import time
 from collab import beacons, wake
 from collab.background import Stay
 from collab.places import Places
-from collab.store import Store, wakeups
+from collab.store import Store, waiters
 
 _POLL_SECONDS = 0.25
 
@@ -19,9 +19,9 @@ def wait(places: Places, db: Store, session: str) -> bool:
         while not stay.is_over():
             # A second waiter in one session stays dark. To exit at once would cost the session a turn.
             if not lit and (lit := beacon.light()):
-                wakeups.start_waiter(db, session, stay.started_at)
+                waiters.start(db, session, stay.started_at)
                 wake.summon(places)
-            if wakeups.waiter_called_at(db, session) > stay.started_at:
+            if waiters.called_at(db, session) > stay.started_at:
                 return True
             time.sleep(_POLL_SECONDS)
         return False

@@ -6,11 +6,12 @@ import contextlib
 
 from collab.errors import CollabError, Unreadable
 from collab.i18n import Phrase, _
-from collab.schedule import grants, slots
+from collab.model import slots
+from collab.model.jobs import Job, Run, RunState, Spec
+from collab.schedule import grants
 from collab.schedule.chores import run_of
 from collab.schedule.grants import Command, Grant
 from collab.schedule.outcomes import JOB_FAILED, withdraw
-from collab.schedule.state import Job, Run, RunState, Spec
 from collab.store import Store, alerts, jobs, runs
 
 # Every pass looks at each of them.

@@ -5,11 +5,12 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
-from collab.actions import Chore
+from collab.decide.actions import Chore
 from collab.errors import Unreadable
 from collab.i18n import Phrase
-from collab.schedule.slots import Due
-from collab.schedule.state import Approval, Job, Run, RunState, Verdict
+from collab.model.approvals import Approval, Verdict
+from collab.model.jobs import Job, Run, RunState
+from collab.model.slots import Due
 from collab.store import alerts, jobs, runs
 
 if TYPE_CHECKING:

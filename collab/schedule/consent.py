@@ -9,23 +9,14 @@ from msgspec.structs import replace
 
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
-from collab.mail import Address, Draft, Sender
-from collab.schedule.state import Approval, Run, RunState, Verdict
+from collab.model.approvals import Approval, Verdict, verdict_name
+from collab.model.jobs import Run, RunState
+from collab.model.mail import Address, Draft, Sender
 from collab.store import Store, approvals, messages, runs
 
 _MAX_OPEN = 20
 # One that is given at the last moment can still be used.
 _USABLE_SECONDS = 3600
-
-
-def verdict_name(state: Verdict) -> Phrase:
-    return {
-        Verdict.ASKED: Phrase("waiting"),
-        Verdict.APPROVED: Phrase("approved"),
-        Verdict.DENIED: Phrase("denied"),
-        Verdict.EXPIRED: Phrase("expired"),
-        Verdict.USED: Phrase("used"),
-    }[state]
 
 
 def standing(approval: Approval, now: float) -> Verdict:

@@ -13,8 +13,8 @@ import msgspec
 
 from collab.errors import CollabError, Unreadable
 from collab.i18n import Phrase, _
+from collab.model.jobs import Spec
 from collab.places import config_dir, private
-from collab.schedule.state import Spec
 
 _LOCK_SECONDS = 10
 

@@ -9,9 +9,10 @@ from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from collab.errors import UsageError
 from collab.i18n import _
-from collab.spans import LONGEST, with_digits
+from collab.numerals import with_digits
+from collab.spans import LONGEST
 
-_LONGEST = 80
+_MAX_CHARS = 80
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
 _DAYS_AHEAD = {"today": 0, "今天": 0, "今日": 0, "tomorrow": 1, "明天": 1, "明日": 1, "后天": 2, "大后天": 3}
@@ -60,13 +61,13 @@ def parse_moment(typed: str, zone: tzinfo, now: float, *, whole_day: bool = Fals
         raise UsageError(
             _(
                 "{typed} is not a time such as 09:00, tomorrow 9am, 2027-03-05 14:30 or 明天下午3点.",
-                typed=repr(typed[:_LONGEST]),
+                typed=repr(typed[:_MAX_CHARS]),
             )
         ) from None
 
 
 def _parse(typed: str, zone: tzinfo, now: float, whole_day: bool) -> float:
-    if len(typed) > _LONGEST:
+    if len(typed) > _MAX_CHARS:
         raise ValueError(typed)
     folded = " ".join(unicodedata.normalize("NFKC", typed).lower().split())
     text = _plain(folded)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collab.alerts import Alert, Level
 from collab.i18n import Phrase, _
-from collab.mail import SCRIPT, Draft, State
+from collab.model.alerts import Alert, Level
+from collab.model.jobs import Job, Run, RunState
+from collab.model.mail import SCRIPT, Draft, State
 from collab.schedule.differences import difference
-from collab.schedule.state import Job, Run, RunState
 from collab.store import Store, alerts, jobs, messages, runs
 
 JOB_FAILED = "job-failed"

@@ -10,10 +10,10 @@ from collab.background import Stay, attending
 from collab.config import Config
 from collab.errors import CollabError, Unreadable
 from collab.i18n import Phrase, _
-from collab.mail import Draft
+from collab.model.budget import counted_since
+from collab.model.mail import Draft
 from collab.places import Places
-from collab.spans import DAY
-from collab.store import Store, facts, messages, pulses, wakeups
+from collab.store import Store, facts, messages, pulses, waiters, wakeups
 from collab.store.facts import Fact
 
 _POLL_SECONDS = 0.25
@@ -70,10 +70,7 @@ class Pulse:
         if self._session and not self._is_waiter and not self._as_waiter.is_lit():
             self._is_waiter = self._as_waiter.light()
             wake.nudge(self._places)
-        return (
-            self._is_waiter
-            and wakeups.waiter_called_at(self._db, self._session or "") > self._stay.started_at
-        )
+        return self._is_waiter and waiters.called_at(self._db, self._session or "") > self._stay.started_at
 
     def _fire(self, note: Draft | None) -> None:
         with self._db:
@@ -93,10 +90,10 @@ class Pulse:
         if pulses.is_stopped(self._db, self._team):
             return _finished()
         from collab.decide.brakes import over_budget
-        from collab.snapshot import Snapshot
+        from collab.decide.snapshot import Snapshot
 
         now = time.time()
-        since = max(now - DAY, facts.get(self._db, Fact.RELEASED_AT))
+        since = counted_since(now, facts.get(self._db, Fact.RELEASED_AT))
         snapshot = Snapshot(now=now, spent=wakeups.spent_since(self._db, since))
         with contextlib.suppress(Unreadable):
             snapshot.config = Config.load()

@@ -16,13 +16,13 @@ from collab.background import attending
 from collab.errors import Unreadable
 from collab.host.children import NO_CONSOLE, outside_any_session
 from collab.i18n import Phrase, _
+from collab.model.jobs import Job, Run, RunState
 from collab.places import Places
 from collab.schedule import grants, logs, outcomes
 from collab.schedule.decoding import Decoder
 from collab.schedule.execution import Ending, execute, shown
 from collab.schedule.grants import Command, Grant
 from collab.schedule.sights import Sight
-from collab.schedule.state import Job, Run, RunState
 from collab.setup.layout import Layout
 from collab.spans import span
 from collab.store import Store, jobs, runs

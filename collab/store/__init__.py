@@ -37,10 +37,6 @@ class Store(sqlite3.Connection):
         finally:
             self.rollback()
 
-    def version(self) -> int:
-        """A number that changes when another connection commits."""
-        return int(self.execute("PRAGMA data_version").fetchone()[0])
-
 
 def open_store(places: Places) -> Store:
     if not os.path.exists(places.store):
@@ -65,10 +61,6 @@ def read_store(places: Places) -> Store:
         _create(db)
     db.execute("PRAGMA query_only = ON")
     return db
-
-
-def faults(db: Store) -> list[str]:
-    return [line for (line,) in db.execute("PRAGMA quick_check") if line != "ok"]
 
 
 def _connect(path: str) -> Store:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 
-from collab.alerts import Alert, Filed, Level
+from collab.model.alerts import Alert, Filed, Level
 from collab.store import Store
 from collab.store.phrases import pack, unpack
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import msgspec
 
-from collab.schedule.state import Approval
+from collab.model.approvals import Approval
 from collab.store import Store
 
 _COLUMNS = Approval.__struct_fields__

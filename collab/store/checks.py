@@ -17,3 +17,7 @@ def any_session_named(db: Store) -> bool:
 
 def mail_counts(db: Store) -> dict[str, int]:
     return dict(db.execute("SELECT state, count(*) FROM messages GROUP BY state"))
+
+
+def faults(db: Store) -> list[str]:
+    return [line for (line,) in db.execute("PRAGMA quick_check") if line != "ok"]

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from collab.i18n import Phrase
-from collab.mail import Message, State
-from collab.schedule.state import RunState
-from collab.store import Store, claims, messages
-from collab.store.claims import Succession
+from collab.model.jobs import RunState
+from collab.model.mail import Message, State
+from collab.model.roles import Succession
+from collab.store import Store, messages, successions
 from collab.store.phrases import unpack
 
 # SQLite reads the whole of a body to take its start, so longer ones are opened as blobs.
@@ -91,7 +91,7 @@ def team_keys(db: Store) -> list[str]:
     return [team for (team,) in db.execute("SELECT DISTINCT team FROM messages UNION SELECT team FROM mains")]
 
 
-def successions(db: Store) -> list[tuple[Succession, Phrase]]:
+def mains(db: Store) -> list[tuple[Succession, Phrase]]:
     """Who became main, and why. The fuller reason is in the alert that announced it."""
     rows = db.execute("SELECT team, raised_at, text FROM alerts WHERE kind = 'main-changed'")
     announced = {(team, at): unpack(text).values.get("why") for team, at, text in rows}
@@ -101,7 +101,7 @@ def successions(db: Store) -> list[tuple[Succession, Phrase]]:
             return told
         return Phrase("its title claims main") if one.source == "title" else Phrase("the registry names it")
 
-    return [(one, why(one)) for one in claims.successions(db)]
+    return [(one, why(one)) for one in successions.load(db)]
 
 
 def finished_since(db: Store, state: State, since: float) -> int:

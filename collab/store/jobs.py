@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import msgspec
 
-from collab.schedule.state import Job, Spec
+from collab.model.jobs import Job, Spec
 from collab.store import Store
 
 
@@ -70,24 +70,3 @@ def sight(db: Store, job: Job) -> tuple[str | None, str | None]:
 
 def save_sight(db: Store, job: Job, text: str, base: str | None = None) -> None:
     db.execute("INSERT OR REPLACE INTO sights VALUES (?, ?, ?)", (job.id, text, base))
-
-
-def prune(db: Store, before: float) -> None:
-    """Drop the history of schedules, approvals and notifications that ended before then. Open work stays."""
-    with db:
-        db.execute("DELETE FROM runs WHERE slot < ?1 AND ended_at < ?1", (before,))
-        db.execute(
-            "DELETE FROM jobs WHERE next_at IS NULL AND NOT EXISTS (SELECT 1 FROM runs WHERE job = jobs.id)"
-        )
-        db.execute("DELETE FROM approvals WHERE state != 'asked' AND expires_at < ?", (before,))
-        db.execute("DELETE FROM pulse_refusals WHERE at < ?", (before,))
-        db.execute(
-            """UPDATE alerts SET cleared_at = ?1
-            WHERE cleared_at IS NULL AND level = 'digest' AND NOT standing AND raised_at < ?1""",
-            (before,),
-        )
-        db.execute(
-            "DELETE FROM pushes WHERE at < ? AND serial NOT IN (SELECT serial FROM alerts WHERE"
-            " cleared_at IS NULL)",
-            (before,),
-        )

@@ -7,7 +7,7 @@ from collections import namedtuple
 from collections.abc import Sequence
 
 from collab.i18n import Phrase
-from collab.mail import TRANSITIONS, Address, Draft, Kind, Message, Origin, Sender, State
+from collab.model.mail import TRANSITIONS, Address, Draft, Kind, Message, Origin, Sender, State
 from collab.store import Store
 from collab.store.phrases import pack, unpack
 
@@ -39,7 +39,7 @@ def add(db: Store, draft: Draft, now: float) -> str:
             )
             if added.rowcount:
                 db.execute("INSERT INTO bodies VALUES (?, ?)", (added.lastrowid, draft.body))
-                if not (draft.to.role or draft.to.session):
+                if not (draft.to.name):
                     # An answer to a script is only kept, for `--wait` and `trace`.
                     db.execute("UPDATE messages SET state = 'handled', open = 0 WHERE id = ?", (message_id,))
                 return message_id

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collab.alerts import Filed, Level
-from collab.notify.state import Outcome, Pushed
+from collab.model.alerts import Filed, Level
+from collab.model.notifications import Outcome, Pushed
 from collab.store import Store, alerts
 
 

@@ -1,4 +1,4 @@
-"""What earlier ticks learnt from the host, so that a tick reads only what is new."""
+"""How far each transcript has been read, so that a tick reads only what is new."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 import msgspec
 
-from collab.host.engines import Gateway, Probe
 from collab.host.reading import Reading
 from collab.store import Store
 
@@ -19,12 +18,6 @@ class Cached(msgspec.Struct, frozen=True):
     # Kept from the first sight, because a git worktree may be removed later.
     folder: str
     reading: Reading
-
-
-class Growth(msgspec.Struct, frozen=True):
-    size: int
-    at: float
-    rate: float
 
 
 def index(db: Store) -> tuple[dict[str, str], set[str]]:
@@ -54,22 +47,3 @@ def save(db: Store, session: str, cached: Cached) -> None:
 
 def forget(db: Store, sessions: Iterable[str]) -> None:
     db.executemany("DELETE FROM readings WHERE session = ?", [(session,) for session in sessions])
-
-
-def probes(db: Store) -> dict[int, Probe]:
-    rows = db.execute("SELECT * FROM probes")
-    return {pid: Probe(at, Gateway(gateway), bool(guarded), live) for pid, at, gateway, guarded, live in rows}
-
-
-def save_probe(db: Store, pid: int, probe: Probe) -> None:
-    db.execute("INSERT OR REPLACE INTO probes VALUES (?, ?, ?, ?, ?)", (pid, *msgspec.structs.astuple(probe)))
-
-
-def growths(db: Store) -> dict[str, Growth]:
-    return {path: Growth(*rest) for path, *rest in db.execute("SELECT * FROM sizes")}
-
-
-def save_growths(db: Store, current: dict[str, Growth]) -> None:
-    db.execute("DELETE FROM sizes")
-    rows = [(path, growth.size, growth.at, growth.rate) for path, growth in current.items()]
-    db.executemany("INSERT INTO sizes VALUES (?, ?, ?, ?)", rows)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from collab.store import Store, facts, jobs
+from collab.store import Store, facts
 from collab.store.facts import Fact
 
 # A batch holds the store for about as long as a few `send`s do.
@@ -46,7 +46,7 @@ def prune_batch(db: Store, before: float, now: float) -> None:
     """The day's pruning is recorded as done by the batch that finds nothing left over."""
     with db:
         if _prune_messages(db, before) and _prune_rows(db, before, now):
-            jobs.prune(db, before)
+            _prune_schedule(db, before)
             facts.put(db, Fact.PRUNED_AT, now)
 
 
@@ -85,3 +85,24 @@ def _prune_rows(db: Store, before: float, now: float) -> bool:
         < BATCH_ROWS
         for table, old in _OLD_ROWS.items()
     )
+
+
+def _prune_schedule(db: Store, before: float) -> None:
+    """Drop the history of schedules, approvals and notifications that ended before then. Open work stays."""
+    with db:
+        db.execute("DELETE FROM runs WHERE slot < ?1 AND ended_at < ?1", (before,))
+        db.execute(
+            "DELETE FROM jobs WHERE next_at IS NULL AND NOT EXISTS (SELECT 1 FROM runs WHERE job = jobs.id)"
+        )
+        db.execute("DELETE FROM approvals WHERE state != 'asked' AND expires_at < ?", (before,))
+        db.execute("DELETE FROM pulse_refusals WHERE at < ?", (before,))
+        db.execute(
+            """UPDATE alerts SET cleared_at = ?1
+            WHERE cleared_at IS NULL AND level = 'digest' AND NOT standing AND raised_at < ?1""",
+            (before,),
+        )
+        db.execute(
+            "DELETE FROM pushes WHERE at < ? AND serial NOT IN (SELECT serial FROM alerts WHERE"
+            " cleared_at IS NULL)",
+            (before,),
+        )

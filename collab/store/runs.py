@@ -8,8 +8,8 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from collab.i18n import Phrase
-from collab.mail import Address
-from collab.schedule.state import ENDED, TRANSITIONS, Run, RunState
+from collab.model.jobs import ENDED, TRANSITIONS, Run, RunState
+from collab.model.mail import Address
 from collab.store import Store
 from collab.store.phrases import pack, unpack
 
@@ -90,11 +90,6 @@ def failed_after(db: Store, run: Run) -> bool:
 def newest(db: Store, count: int, job: int | None = None) -> list[Run]:
     where = "WHERE job = ?2" if job else "WHERE ?2 IS NULL"
     return _select(db, f"{where} ORDER BY id DESC LIMIT ?1", count, job)[::-1]
-
-
-def since(db: Store, at: float) -> list[Run]:
-    """For a digest: skipped slots are runs too, and each run counts the slots missed before it."""
-    return _select(db, "WHERE slot >= ? ORDER BY slot, id", at)
 
 
 def dead_mail(db: Store) -> dict[str, Phrase | None]:

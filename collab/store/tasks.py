@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from collab.model.tasks import Task, TaskState
 from collab.store import Store
-from collab.teamwork.tasks import Task, TaskState
 
 _OPEN = "state NOT IN ('accepted', 'cancelled')"
 

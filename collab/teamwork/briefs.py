@@ -3,26 +3,30 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Iterator
 
 from collab import spelling
 from collab.decide.plan import Plan
+from collab.decide.snapshot import Schedule
 from collab.decide.teams import Role, Team
 from collab.envelope import quoted
 from collab.errors import Unreadable
 from collab.host.prompts import label
 from collab.i18n import _, language
-from collab.mail import MAIN, Kind, Message, State
+from collab.model.jobs import Job
+from collab.model.mail import MAIN, Kind, Message, State
+from collab.model.tasks import Task, TaskState
+from collab.model.titles import same_role, short_name
 from collab.places import Places, config_dir
 from collab.setup.assets import asset_dir
 from collab.spans import span
-from collab.store import Store, handovers, messages
-from collab.teamwork.tasks import Task, TaskState, state_phrase
+from collab.store import Store, messages, notes
 from collab.textfiles import read_text
-from collab.titles import same_role, short_name
 
 # What each part may cost, in tokens. With the role's own text a brief stays under 600.
 _ROSTER, _TASKS, _MAIL, _SCHEDULE, _NOTES = 40, 110, 60, 40, 80
+_SCHEDULE_ITEMS = 5
 _URGENCY = (TaskState.BLOCKED, TaskState.DONE, TaskState.RUNNING, TaskState.PENDING)
 _REVIEWERS = ("review", "评审", "审查", "审核")
 
@@ -107,19 +111,42 @@ def _parts(db: Store, plan: Plan, team: Team, role: Role) -> Iterator[tuple[str,
     if leads:
         yield (
             _("Approvals and jobs"),
-            [line.local() for line in snapshot.schedule.brief_lines(team.key)],
+            _schedule_lines(snapshot.schedule, team.key),
             _SCHEDULE,
         )
-        if notes := handovers.notes(db, team.key):
+        if left := notes.load(db, team.key):
+            text, at = left
             yield (
-                _("Notes left {age} ago, by an agent and not the user", age=span(snapshot.now - notes[1])),
-                [notes[0]],
+                _("Notes left {age} ago, by an agent and not the user", age=span(snapshot.now - at)),
+                [text],
                 _NOTES,
             )
 
 
+def _schedule_lines(schedule: Schedule, team: str) -> list[str]:
+    asked, jobs = schedule.approvals_of(team), schedule.jobs_of(team)
+    lines = [
+        _("Approval {id} waits for the user: {action}", id=one.id, action=one.action[:80])
+        for one in asked[:_SCHEDULE_ITEMS]
+    ]
+    lines += map(_job_line, jobs[:_SCHEDULE_ITEMS])
+    if more := len(asked) + len(jobs) - len(lines):
+        lines.append(_("{count} more: `collabd job list`, `collabd approval list`", count=more))
+    return lines
+
+
+def _job_line(job: Job) -> str:
+    name, to = job.spec.name, job.spec.address.name
+    if job.paused:
+        return _("Job {name} for {to} is paused", name=name, to=to)
+    if job.next_at is None:
+        return _("Job {name} for {to} is on its last run", name=name, to=to)
+    when = time.strftime("%m-%d %H:%M", time.localtime(job.next_at))
+    return _("Job {name} for {to} runs next at {when}", name=name, to=to, when=when)
+
+
 def _task_line(task: Task) -> str:
-    return f"{task.id} {state_phrase(task.state).local()} {short_name(task.owner or '-')}: {task.title[:40]}"
+    return f"{task.id} {task.state.phrase.local()} {short_name(task.owner or '-')}: {task.title[:40]}"
 
 
 def _mail_line(db: Store, message: Message) -> str:

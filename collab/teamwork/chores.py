@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from collab.actions import Chore
+from collab.decide.actions import Chore
+from collab.decide.snapshot import Session
 from collab.i18n import Phrase
-from collab.mail import Draft
-from collab.snapshot import Session
-from collab.store import handovers, messages
-from collab.teamwork.tasks import Dispatch
+from collab.model.mail import Draft
+from collab.model.roles import Dispatch
+from collab.store import dispatches, messages
 
 if TYPE_CHECKING:
     from collab.act import Actor
@@ -27,6 +27,6 @@ class Welcome(Chore):
 
     def perform(self, actor: Actor) -> bool:
         with actor.db:
-            if handovers.fulfil(actor.db, self.dispatch, self.session.id):
+            if dispatches.fulfil(actor.db, self.dispatch, self.session.id):
                 messages.add_once(actor.db, self.brief, actor.clock())
         return True

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collab.alerts import Alert, Level
 from collab.caller import Caller
 from collab.i18n import Phrase
+from collab.model.alerts import Alert, Level
+from collab.model.tasks import Task, TaskState
 from collab.schedule.pulses import allow_pulses, stop_pulses
 from collab.store import alerts
-from collab.teamwork.tasks import Task, TaskState
 
 _KIND = "all-done"
 

@@ -6,10 +6,10 @@ import graphlib
 
 from collab.errors import CollabError
 from collab.i18n import _
-from collab.mail import MAIN, Origin, Sender
+from collab.model.mail import MAIN, Origin, Sender
+from collab.model.tasks import TRANSITIONS, Task, TaskState, task_id
+from collab.model.titles import fold, same_role
 from collab.store import Store, tasks
-from collab.teamwork.tasks import TASK_TRANSITIONS, Task, TaskState, state_phrase, task_id
-from collab.titles import fold, same_role
 
 MAX_OPEN_TASKS = 2000
 
@@ -110,7 +110,7 @@ class Ledger:
         return [self._move(task, TaskState.CANCELLED) for task in chosen]
 
     def _move(self, task: Task, state: TaskState, **columns: object) -> Task:
-        if state not in TASK_TRANSITIONS[task.state]:
+        if state not in TRANSITIONS[task.state]:
             raise _wrong_state(task)
         return self._change(task, state=state, **columns)
 
@@ -152,7 +152,7 @@ def _wrong_state(task: Task) -> CollabError:
         _(
             "{id} is {state}; its owner is {owner}. Nothing was changed.",
             id=task.id,
-            state=state_phrase(task.state),
+            state=task.state.phrase,
             owner=task.owner or "-",
         )
     )

@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 
 from collab import tickers
-from collab.store import faults, messages
+from collab.store import messages
+from collab.store.checks import faults
 from tests.chaos.clock import Clock
 from tests.chaos.hook import FIRST_CODE, STEPS
 from tests.chaos.host import LETTER, Host

@@ -7,7 +7,7 @@ import pytest
 
 from collab.observe.schedule import load_schedule
 from collab.schedule import chores
-from collab.store import jobs, runs
+from collab.store import jobs, retention, runs
 from tests.schedule.conftest import after, states
 
 
@@ -30,9 +30,9 @@ def test_after_sleeping_through_seven_slots_it_runs_once(world, main):
     first = add(world, "--every", "1h")
     assert len(first["next"]) == 3
     world.passes(7.5 * 3600)
-    version = world.db.version()
+    version = world.db.execute("PRAGMA data_version").fetchone()
     assert world.ask("job", "list") == [first] and world.ask("job", "history") == []
-    assert world.db.version() == version
+    assert world.db.execute("PRAGMA data_version").fetchone() == version
     world.tick()
     assert [(run["state"], run["missed"]) for run in world.ask("job", "history")] == [("done", 6)]
     assert "missed=6" in world.run("job", "history").out and len(main.posts) == 1
@@ -184,10 +184,10 @@ def test_pruning_drops_history_and_keeps_open_work(world, main):
     add(world, "--every", "1m", name="open")
     main.user("busy")
     after(world, 60)
-    assert [run.name for run in runs.since(world.db, 0)] == ["over", "open"]
-    jobs.prune(world.db, time.time() + 1)
+    assert [run.name for run in runs.newest(world.db, 1000)] == ["over", "open"]
+    retention.prune_batch(world.db, time.time() + 1, time.time())
     assert (
-        [run.name for run in runs.since(world.db, 0)]
+        [run.name for run in runs.newest(world.db, 1000)]
         == [job.spec.name for job in jobs.listed(world.db)]
         == ["open"]
     )
@@ -196,9 +196,10 @@ def test_pruning_drops_history_and_keeps_open_work(world, main):
 def test_a_new_main_is_told_of_its_own_teams_jobs_and_approvals(world, main):
     add(world, "--every", "1h")
     asked = world.ask("approval", "ask", "drop the table", session=main)["id"]
-    schedule = world.tick().snapshot.schedule
-    approval, job = map(str, schedule.brief_lines(schedule.jobs[0].spec.address.team))
-    assert asked in approval and "beat" in job and schedule.brief_lines("another") == []
+    other = world.session("[主控]", cwd=world.root / "elsewhere")
+    own, foreign = (world.ask("brief", session=one)["brief"] for one in (main, other))
+    assert asked in own and "Job beat" in own
+    assert asked not in foreign and "Job beat" not in foreign
 
 
 def test_loading_the_schedule_does_not_read_history(world, main):
@@ -211,7 +212,7 @@ def test_loading_the_schedule_does_not_read_history(world, main):
 
     add(world, "--every", "1h")
     after(world, 3600)
-    [done] = runs.since(world.db, 0)
+    [done] = runs.newest(world.db, 1000)
     steps()
     before = steps()
     with world.db:

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from collab.model.notifications import Outcome
 from collab.notify import desktop, targets
-from collab.notify.state import Outcome
 from collab.store import pushes
 from tests.schedule.conftest import after, go_to_hour
 

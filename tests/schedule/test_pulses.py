@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from collab import beacons, wake
+from collab.model.budget import Spent
 from collab.schedule import pulses
 from collab.store import wakeups
 
@@ -31,7 +32,7 @@ def test_a_pulse_is_silent_runs_once_and_counts(world, main, sleeper):
     began = time.time()
     done = world.run("pulse", session=main)
     assert (done.code, done.out, done.err) == (0, "", "") and 300 <= time.time() - began < 310
-    assert wakeups.spent_since(world.db, 0) == {team_of(world): (1, 1)} and not world.tick().owed
+    assert wakeups.spent_since(world.db, 0) == {team_of(world): Spent(1, 1)} and not world.tick().owed
 
 
 def test_its_note_is_mail(world, main, sleeper):

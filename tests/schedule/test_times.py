@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from collab.commands._spans import parse_span
 from collab.errors import UsageError
-from collab.schedule import slots
+from collab.model import slots
+from collab.model.jobs import Timing
 from collab.schedule.moments import parse_moment
-from collab.schedule.state import Timing
-from collab.spans import parse_span
 
 SHANGHAI, NEW_YORK = ZoneInfo("Asia/Shanghai"), ZoneInfo("America/New_York")
 # A Wednesday.

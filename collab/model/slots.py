@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from collab.schedule.state import Timing
+from collab.model.jobs import Timing
 
 
 class Due(NamedTuple):

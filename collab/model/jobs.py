@@ -1,17 +1,13 @@
-"""Jobs, runs and approvals as plain data, and the part of a snapshot that holds them."""
+"""What a job is, and the states that its runs move through."""
 
 from __future__ import annotations
 
-import time
 from enum import StrEnum
 
-from msgspec import Struct, field
+from msgspec import Struct
 
-from collab.i18n import Phrase
-from collab.mail import Address, Origin, Sender
-from collab.notify.state import Notices
-
-_BRIEF_ITEMS = 5
+from collab.i18n import Phrase, Worded
+from collab.model.mail import Address, Origin, Sender
 
 
 class Timing(Struct, frozen=True, omit_defaults=True):
@@ -68,7 +64,7 @@ class Job(Struct, frozen=True):
     paused: bool = False
 
 
-class RunState(StrEnum):
+class RunState(Worded):
     PENDING = "pending"
     RUNNING = "running"
     AWAITING = "awaiting"
@@ -113,65 +109,3 @@ class Run(Struct, frozen=True, kw_only=True):
     # Its command failed, so it ends as failed once the report has been handled.
     faulty: bool = False
     detail: Phrase | None = None
-
-
-class Verdict(StrEnum):
-    ASKED = "asked"
-    APPROVED = "approved"
-    DENIED = "denied"
-    EXPIRED = "expired"
-    USED = "used"
-
-
-class Approval(Struct, frozen=True, kw_only=True):
-    id: str
-    team: str
-    role: str | None
-    session: str | None
-    asker: str
-    action: str
-    run: int | None = None
-    state: Verdict = Verdict.ASKED
-    asked_at: float
-    expires_at: float
-    decided_at: float | None = None
-    decided_in: str | None = None
-
-
-class Schedule(Struct):
-    # Those with a slot left or an open run.
-    jobs: list[Job] = []
-    runs: list[Run] = []
-    # Open runs whose process has gone.
-    orphans: set[int] = set()
-    # Why an open run's message is dead, by its id.
-    dead_mail: dict[str, Phrase | None] = {}
-    # Keys that were waited for, in time or not, and have called back.
-    called_back: set[str] = set()
-    approvals: list[Approval] = []
-    # Teams in which a pulse was lately refused.
-    refused_pulses: list[str] = []
-    notices: Notices = field(default_factory=Notices)
-
-    def brief_lines(self, team: str) -> list[Phrase]:
-        """What a new main should know."""
-        asked = [one for one in self.approvals if one.team == team]
-        jobs = [job for job in self.jobs if job.spec.address.team == team]
-        lines = [
-            Phrase("Approval {id} waits for the user: {action}", id=one.id, action=one.action[:80])
-            for one in asked[:_BRIEF_ITEMS]
-        ]
-        lines += map(_job_line, jobs[:_BRIEF_ITEMS])
-        if more := len(asked) + len(jobs) - len(lines):
-            lines.append(Phrase("{count} more: `collabd job list`, `collabd approval list`", count=more))
-        return lines
-
-
-def _job_line(job: Job) -> Phrase:
-    name, to = job.spec.name, job.spec.address.role or job.spec.address.session or ""
-    if job.paused:
-        return Phrase("Job {name} for {to} is paused", name=name, to=to)
-    if job.next_at is None:
-        return Phrase("Job {name} for {to} is on its last run", name=name, to=to)
-    when = time.strftime("%m-%d %H:%M", time.localtime(job.next_at))
-    return Phrase("Job {name} for {to} runs next at {when}", name=name, to=to, when=when)

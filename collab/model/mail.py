@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import namedtuple
 from enum import StrEnum
 
-from collab.i18n import Phrase
+from collab.i18n import Phrase, Worded
 
 MAIN = "main"
 FORMER_MAIN = "former-main"
@@ -18,7 +18,7 @@ MARKER = r"(?<!\\)\[collabd (m-[0-9a-f]{8})\]"
 QUESTION_MARKER = r"(?<!\\)\[/collabd (m-[0-9a-f]{8})\]\n.* reply \1 "
 
 
-class State(StrEnum):
+class State(Worded):
     QUEUED = "queued"
     POSTED = "posted"
     SEEN = "seen"
@@ -41,22 +41,6 @@ TRANSITIONS = {
 }
 IN_DOUBT = Phrase("the gateway gave no clear answer; the transcript will tell")
 ACTED_ON = (State.HANDLED, State.ANSWERED)
-
-
-def state_name(state: State) -> str:
-    return state_phrase(state).local()
-
-
-def state_phrase(state: State) -> Phrase:
-    return {
-        State.QUEUED: Phrase("queued"),
-        State.POSTED: Phrase("posted"),
-        State.SEEN: Phrase("seen"),
-        State.FAILED: Phrase("failed"),
-        State.HANDLED: Phrase("handled"),
-        State.ANSWERED: Phrase("answered"),
-        State.DEAD: Phrase("dead"),
-    }[state]
 
 
 class Kind(StrEnum):
@@ -90,6 +74,10 @@ class Address(namedtuple("Address", "team role session")):
     role: str | None
     session: str | None
 
+    @property
+    def name(self) -> str:
+        return self.role or self.session or ""
+
 
 class Sender(namedtuple("Sender", "origin name session team role")):
     """`name` is what the recipient is shown; `team` and `role` are where an answer goes."""
@@ -99,6 +87,10 @@ class Sender(namedtuple("Sender", "origin name session team role")):
     session: str | None
     team: str | None
     role: str | None
+
+    @property
+    def label(self) -> str:
+        return self.name or self.origin
 
     def address(self) -> Address | None:
         if self.role:

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import namedtuple
 
-from collab.mail import MAIN
+from collab.model.mail import MAIN
 
 MAIN_NAMES = (MAIN, "主控", "主")
 EVERYONE = ("all", "workers", "全体", "所有人")
@@ -67,3 +67,7 @@ def same_role(one: str, other: str) -> bool:
 
 def title_for(topic: str, name: str) -> str:
     return f"[主控]-[{topic}]-接续" if name == MAIN else f"[协作]-[{topic}]-{name}"
+
+
+def role_name(typed: str) -> str:
+    return MAIN if fold(typed) in MAIN_NAMES else fold(typed)

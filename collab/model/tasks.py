@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections import namedtuple
-from enum import StrEnum
 
-from collab.i18n import Phrase
+from collab.i18n import Worded
 
 
-class TaskState(StrEnum):
+class TaskState(Worded):
     PENDING = "pending"
     RUNNING = "running"
     BLOCKED = "blocked"
@@ -17,7 +16,7 @@ class TaskState(StrEnum):
     CANCELLED = "cancelled"
 
 
-TASK_TRANSITIONS = {
+TRANSITIONS = {
     TaskState.PENDING: {TaskState.RUNNING, TaskState.BLOCKED, TaskState.DONE, TaskState.CANCELLED},
     TaskState.RUNNING: {TaskState.PENDING, TaskState.BLOCKED, TaskState.DONE, TaskState.CANCELLED},
     TaskState.BLOCKED: {TaskState.PENDING, TaskState.RUNNING, TaskState.DONE, TaskState.CANCELLED},
@@ -58,41 +57,13 @@ class Task(
 
     @property
     def is_open(self) -> bool:
-        return bool(TASK_TRANSITIONS[self.state])
+        return bool(TRANSITIONS[self.state])
 
 
 def task_id(number: int) -> str:
     return f"t{number}"
 
 
-class Dispatch(namedtuple("Dispatch", "team role starts_at previous session")):
-    """A request for a new session in a role. `session` is the one that came."""
-
-    team: str
-    role: str
-    starts_at: float
-    previous: str | None
-    session: str | None
-
-    @property
-    def overdue_at(self) -> float:
-        return self.starts_at + 300
-
-    def is_pending(self, now: float) -> bool:
-        return self.session is None and now < self.overdue_at
-
-
 def idle_key(open_tasks: list[Task]) -> str:
     """Main is woken about an idle team once for each state of its ledger."""
     return f"idle {open_tasks[0].id} {len(open_tasks)} {sum(task.version for task in open_tasks)}"
-
-
-def state_phrase(state: TaskState) -> Phrase:
-    return {
-        TaskState.PENDING: Phrase("pending"),
-        TaskState.RUNNING: Phrase("running"),
-        TaskState.BLOCKED: Phrase("blocked"),
-        TaskState.DONE: Phrase("done"),
-        TaskState.ACCEPTED: Phrase("accepted"),
-        TaskState.CANCELLED: Phrase("cancelled"),
-    }[state]

@@ -6,18 +6,19 @@ from enum import StrEnum
 
 from msgspec import Struct, field
 
-from collab.alerts import Filed
 from collab.config import Config
 from collab.host.engines import Engine
 from collab.host.reading import Reading
 from collab.i18n import Phrase
-from collab.mail import Message
-from collab.registry import Entry
-from collab.schedule.state import Schedule
-from collab.store.claims import Claim, Succession
-from collab.store.wakeups import Spent
-from collab.teamwork.tasks import Dispatch, Task
-from collab.titles import same_role
+from collab.model.alerts import Filed
+from collab.model.approvals import Approval
+from collab.model.budget import Spent
+from collab.model.jobs import Job, Run
+from collab.model.mail import Message
+from collab.model.notifications import Pushed
+from collab.model.roles import Claim, Dispatch, Registration, Succession
+from collab.model.tasks import Task
+from collab.model.titles import same_role
 
 
 class Presence(StrEnum):
@@ -95,10 +96,40 @@ class Session(Struct, kw_only=True):
         return f"{title[:60]} (…{self.id[-8:]})" if title else self.id
 
 
+class Notices(Struct):
+    # Those of open items, and all of the last day's.
+    pushes: list[Pushed] = []
+    # The local time, in seconds since midnight.
+    time_of_day: float = 0
+    tick_lingers: bool = False
+
+
+class Schedule(Struct):
+    # Those with a slot left or an open run.
+    jobs: list[Job] = []
+    runs: list[Run] = []
+    # Open runs whose process has gone.
+    orphans: set[int] = set()
+    # Why an open run's message is dead, by its id.
+    dead_mail: dict[str, Phrase | None] = {}
+    # Keys that were waited for, in time or not, and have called back.
+    called_back: set[str] = set()
+    approvals: list[Approval] = []
+    # Teams in which a pulse was lately refused.
+    refused_pulses: list[str] = []
+    notices: Notices = field(default_factory=Notices)
+
+    def jobs_of(self, team: str) -> list[Job]:
+        return [job for job in self.jobs if job.spec.address.team == team]
+
+    def approvals_of(self, team: str) -> list[Approval]:
+        return [one for one in self.approvals if one.team == team]
+
+
 class Snapshot(Struct, kw_only=True):
     now: float
     config: Config = Config()
-    entries: list[Entry] = []
+    registry: list[Registration] = []
     # roles.json or the desktop's database cannot be read, so no one knows who holds a role.
     roles_unknown: Phrase | None = None
     # The config cannot be read, so no one knows who may be woken.

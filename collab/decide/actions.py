@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, ClassVar
 
 from msgspec import Struct
 
-from collab.alerts import Alert
+from collab.decide.snapshot import Session
 from collab.decide.teams import Source, Team
 from collab.host.engines import Engine
 from collab.i18n import Phrase
-from collab.mail import Draft, Message, Route, State
-from collab.snapshot import Session
+from collab.model.alerts import Alert
+from collab.model.mail import Draft, Message, Route, State
 
 if TYPE_CHECKING:
     from collab.act import Actor

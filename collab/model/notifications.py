@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from collab.alerts import Level
+from collab.model.alerts import Level
 
 
 class Outcome(StrEnum):
@@ -27,11 +27,3 @@ class Pushed(Struct, frozen=True):
     outcome: Outcome
     at: float
     attempts: int
-
-
-class Notices(Struct):
-    # Those of open items, and all of the last day's.
-    pushes: list[Pushed] = []
-    # The local time, in seconds since midnight.
-    time_of_day: float = 0
-    tick_lingers: bool = False

@@ -16,6 +16,10 @@ class Level(StrEnum):
     DIGEST = "digest"
     SILENT = "silent"
 
+    @property
+    def is_pressing(self) -> bool:
+        return self in (Level.ALERT, Level.NOTIFY)
+
 
 class Alert(msgspec.Struct, frozen=True, kw_only=True):
     """One item for the inbox. There is one at a time for each kind and cause."""
