@@ -10,7 +10,8 @@ import os
 import sqlite3
 import zlib
 
-from collab.places import Places, private
+from collab.files import private
+from collab.places import Places
 
 
 class Beacon:

@@ -32,7 +32,7 @@ class Caller:
 
     @functools.cached_property
     def plan(self) -> Plan:
-        from collab.view import look
+        from collab.views.look import look
 
         return look(self.places, self.db, also=self._also)
 

@@ -1,18 +1,21 @@
 """config.toml. Every setting is optional."""
 
-from __future__ import annotations
-
 import os
+import re
+import unicodedata
+import zlib
 from typing import Annotated, Self
 
 import msgspec
 
-from collab.errors import Unreadable
-from collab.i18n import Phrase
+from collab.errors import cannot_read
+from collab.files import read_text
+from collab.i18n import Phrase, _
 from collab.model.mail import SMALLEST_QUEUE_CAP
-from collab.notify.settings import Notify
+from collab.model.notifications import Channel
 from collab.places import config_dir
-from collab.textfiles import read_text
+
+_HOURS = r"([01]?[0-9]|2[0-4])(?::([0-5][0-9]))?"
 
 Count = Annotated[int, msgspec.Meta(ge=1)]
 
@@ -44,6 +47,34 @@ class Team(Section, frozen=True):
     idle_minutes: Count = 15
 
 
+class Notify(Section, frozen=True):
+    desktop: bool = True
+    # Apprise URLs, or bots' webhook addresses.
+    targets: tuple[str, ...] = ()
+    per_day: Annotated[int, msgspec.Meta(ge=0)] = 10
+    quiet_hours: str = ""
+
+    def __post_init__(self) -> None:
+        self.is_quiet(0)
+
+    def channels(self) -> list[Channel]:
+        targets = [
+            Channel(f"{zlib.crc32(url.encode()):08x}", Phrase("target {number}", number=number), url)
+            for number, url in enumerate(dict.fromkeys(self.targets), 1)
+        ]
+        return [Channel("desktop", Phrase("the desktop"), None), *targets] if self.desktop else targets
+
+    def is_quiet(self, time_of_day: float) -> bool:
+        if not self.quiet_hours:
+            return False
+        text = "".join(unicodedata.normalize("NFKC", self.quiet_hours).split())
+        found = re.fullmatch(f"{_HOURS}[-–—~至到]{_HOURS}", text)
+        if not found:
+            raise ValueError(_("quiet_hours must be like 22:00-08:00"))
+        start, end = (int(found[at]) * 3600 + int(found[at + 1] or 0) * 60 for at in (1, 3))
+        return start <= time_of_day < end if start <= end else not end <= time_of_day < start
+
+
 class Retention(Section, frozen=True):
     days: Count = 30
 
@@ -61,9 +92,7 @@ class Config(Section, frozen=True):
         try:
             return msgspec.toml.decode(text, type=cls, strict=False) if text else cls()
         except msgspec.DecodeError as error:
-            raise Unreadable(
-                Phrase("{file} cannot be read: {error}", file=path(), error=str(error))
-            ) from None
+            raise cannot_read(path(), error) from None
 
 
 def path() -> str:

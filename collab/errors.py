@@ -18,8 +18,13 @@ class WaitRanOut(CollabError):
 
 
 class Unreadable(CollabError):
-    """A file that decides where mail goes cannot be understood. The tick holds mail and alerts."""
+    """A file cannot be understood. If it decides where mail goes, the tick holds mail and alerts."""
 
     def __init__(self, why: Phrase) -> None:
         super().__init__(why.local())
         self.why = why
+
+
+def cannot_read(file: str, cause: Exception | Phrase) -> Unreadable:
+    said = cause if isinstance(cause, Phrase) else getattr(cause, "strerror", None) or str(cause)
+    return Unreadable(Phrase("{file} cannot be read: {error}", file=file, error=said))

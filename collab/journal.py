@@ -6,8 +6,9 @@ import contextlib
 import os
 import time
 
+from collab.files import private
 from collab.host.credentials import without_password
-from collab.places import Places, private
+from collab.places import Places
 
 _MAX_BYTES = 512 * 1024
 

@@ -35,11 +35,6 @@ class Places:
             os.makedirs(folder, mode=0o700, exist_ok=True)
 
 
-def private(path: str, flags: int) -> int:
-    """An `opener` for files that only the user may read."""
-    return os.open(path, flags, 0o600)
-
-
 def config_dir() -> str:
     """Config, the home in use, and the commands that jobs run: out of a sandboxed agent's reach."""
     return os.environ.get("COLLABD_CONFIG_DIR") or _platform().user_config_dir

@@ -10,14 +10,14 @@ from typing import Annotated, Any
 
 import msgspec
 
-from collab.errors import Unreadable
+from collab.errors import cannot_read
+from collab.files import private, read_text
 from collab.folders import folder_key
 from collab.i18n import Phrase
 from collab.model.roles import Registration
 from collab.model.titles import fold, role_name
-from collab.places import Places, private
+from collab.places import Places
 from collab.store import Store
-from collab.textfiles import read_text
 
 
 class _Team(msgspec.Struct):
@@ -36,16 +36,18 @@ def load(places: Places) -> list[Registration]:
     for name, team in _checked(places, _document(places)).teams.items():
         workspace = (team.workspace or "").strip()
         if any(char < " " for char in workspace):
-            raise _fault(places, Phrase("the workspace of {team} needs each backslash doubled", team=name))
+            raise cannot_read(
+                places.roles, Phrase("the workspace of {team} needs each backslash doubled", team=name)
+            )
         if workspace and not (workspace.startswith(("/", "\\", "~")) or workspace[1:2] == ":"):
-            raise _fault(places, Phrase("the workspace of {team} must be a full path", team=name))
+            raise cannot_read(places.roles, Phrase("the workspace of {team} must be a full path", team=name))
         roles = _tidy(team.roles)
         if len(roles) < sum(map(bool, team.roles.values())):
-            raise _fault(places, Phrase("{team} names one role twice", team=name))
+            raise cannot_read(places.roles, Phrase("{team} names one role twice", team=name))
         entry = Registration(name, workspace, workspace and folder_key(workspace), fold(team.topic), roles)
         if (twin := entries.setdefault(entry.key, entry)) is not entry:
-            raise _fault(
-                places,
+            raise cannot_read(
+                places.roles,
                 Phrase("{one} and {other} have the same workspace and topic", one=twin.name, other=name),
             )
     return list(entries.values())
@@ -75,7 +77,9 @@ def _document(places: Places) -> dict[str, Any]:
     def without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(members := dict(pairs)) < len(pairs):
             names = [name for name, _value in pairs]
-            raise _fault(places, Phrase("{name} is given twice", name=max(members, key=names.count)))
+            raise cannot_read(
+                places.roles, Phrase("{name} is given twice", name=max(members, key=names.count))
+            )
         return members
 
     text = read_text(places.roles)
@@ -84,9 +88,11 @@ def _document(places: Places) -> dict[str, Any]:
     try:
         document: dict[str, Any] = json.loads(text, object_pairs_hook=without_twins)
     except json.JSONDecodeError as error:
-        raise _fault(places, Phrase("line {line}: {problem}", line=error.lineno, problem=error.msg)) from None
+        raise cannot_read(
+            places.roles, Phrase("line {line}: {problem}", line=error.lineno, problem=error.msg)
+        ) from None
     except RecursionError:
-        raise _fault(places, Phrase("it is nested too deeply")) from None
+        raise cannot_read(places.roles, Phrase("it is nested too deeply")) from None
     return document
 
 
@@ -94,8 +100,4 @@ def _checked(places: Places, document: object) -> _File:
     try:
         return msgspec.convert(document, _File, strict=False)
     except msgspec.ValidationError as error:
-        raise _fault(places, str(error)) from None
-
-
-def _fault(places: Places, problem: Phrase | str) -> Unreadable:
-    return Unreadable(Phrase("{file} cannot be read: {error}", file=places.roles, error=problem))
+        raise cannot_read(places.roles, error) from None

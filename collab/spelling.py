@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
+from collab.host.environment import ENV_FILE
+from collab.layout import Layout, shell_word
 from collab.places import Places
-from collab.setup.layout import ENV_FILE, Layout, shell_word
 
 
 def command(places: Places) -> str:

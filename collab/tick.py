@@ -7,10 +7,10 @@ from collections.abc import Callable
 
 from collab import wake
 from collab.act import Actor
+from collab.act.follow import follow_mains
 from collab.board import refresh as board
 from collab.decide.actions import Action
 from collab.decide.plan import Plan, decide
-from collab.follow import follow_mains
 from collab.observe import observe, remember
 from collab.places import Places
 from collab.store import Store, facts
@@ -30,8 +30,8 @@ class Tick:
         own_engine: int | None = None,
         only: Callable[[Action], bool] = lambda action: True,
     ) -> None:
-        self.places, self.db, self.clock, self._only = places, db, time.time, only
-        self.actor = Actor(places, db, self.clock, own_engine)
+        self.places, self.db, self.now, self._only = places, db, time.time, only
+        self.actor = Actor(places, db, self.now, own_engine)
         # The last nudge that has been attended to, and everything that was done since `run` was called.
         self.stamp = 0
         self.done: list[Action] = []
@@ -55,16 +55,14 @@ class Tick:
         self.stamp = wake.stamp(self.places)
         self.actor.errands.settle()
         # Read roles.json, the sessions with their titles and transcripts, and the mail.
-        observation = observe(self.places, self.db, self.clock(), self.actor.gateways.adjust)
+        observation = observe(self.places, self.db, self.now(), self.actor.gateways.adjust)
         # Resolve main, title before registry; settle posted mail; choose what to deliver; check sizes.
         plan = decide(observation.snapshot)
         actions = list(filter(self._only, plan.actions))
         self.done += actions
         # Where title and registry differ, `_follow_main` comes before any delivery.
-        again = follow_mains(self.places, self.db, plan, self.clock())
-        if not again:
-            again = self.actor.carry_out(plan, actions, last)
-            again |= self.actor.publish(plan)
+        again = follow_mains(self.places, self.db, plan, self.now())
+        again = again or self.actor.carry_out(plan, actions, last)
         remember(self.db, observation)
         return plan, again
 

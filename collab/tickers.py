@@ -33,6 +33,11 @@ def enlist(db: Store, engine: int) -> bool:
         return True
 
 
+def is_settled(places: Places, db: Store) -> bool:
+    """Whether a tick has found nothing owed, and nothing has happened since."""
+    return facts.get(db, Fact.SETTLED) == wake.stamp(places)
+
+
 def is_retired(places: Places, db: Store, started_at: float) -> bool:
     """Whether a process of ours that started then has been asked to leave."""
     return facts.get(db, Fact.RETIRED_AT) >= started_at or wake.is_paused(places)

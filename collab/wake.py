@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from collab import beacons
-from collab.places import Places, private
+from collab.files import private
+from collab.places import Places
 
 
 def _touch(path: str) -> None:

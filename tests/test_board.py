@@ -8,9 +8,9 @@ from unittest import mock
 
 import pytest
 
-from collab import cli
 from collab.board.page import MAX_MESSAGES
 from collab.board.refresh import HEARTBEAT_SECONDS, refresh
+from collab.commands._parser import parse
 from tests.browser import chromium, find_chromium
 from tests.fakehost import PASSWORD
 from tests.history import finished, led_team, many_finished
@@ -161,7 +161,7 @@ def test_when_it_opens_a_browser_and_when_it_needs_permission(world, monkeypatch
     with mock.patch("webbrowser.open") as opener:
         assert world.run("board", *argv).code == 0
     assert opener.call_args_list == [mock.call(Path(world.places.board).as_uri())] * opens
-    args = cli.parse(["board", *argv])
+    args = parse(["board", *argv])
     assert args.command.bus_only(args) is unprompted
 
 

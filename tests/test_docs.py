@@ -18,7 +18,7 @@ from urllib.parse import unquote
 import msgspec
 import pytest
 
-from collab import cli
+from collab.commands._parser import parse, verbs
 from collab.config import Config
 from tests.fakehost import PASSWORD
 from tests.schedule.conftest import phone  # noqa: F401 - a fixture
@@ -29,7 +29,7 @@ PAGES = {
     for pattern in ("SKILL.md", "README*.md", "roles/*.md", "docs/*.md")
     for file in sorted(ROOT.glob(pattern))
 }
-VERBS = cli.verbs()
+VERBS = verbs()
 FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 CALL = re.compile(
     r"^ *(?:\$ |\S.*/path/to/)?collabd(?: +(?P<line>.*?))?(?: <<'EOF'\n(?P<stdin>(?s:.*?))^ *EOF)?$",
@@ -97,7 +97,7 @@ def every_command():
 @functools.cache
 def help_of(*path):
     with contextlib.redirect_stdout(io.StringIO()) as out, pytest.raises(SystemExit):
-        cli.parse([*path, "--help"])
+        parse([*path, "--help"])
     return out.getvalue().partition("\nexamples:")[0]
 
 
@@ -217,7 +217,7 @@ class Scene:
 @pytest.mark.parametrize("shown", every_command())
 def test_a_documented_command_runs(shown, request, monkeypatch):
     if is_only_parsed(shown.argv):
-        assert cli.parse(shown.argv).verb == shown.argv[0]
+        assert parse(shown.argv).verb == shown.argv[0]
         return
     world = request.getfixturevalue("world")
     if "--test" in shown.argv:
@@ -228,7 +228,7 @@ def test_a_documented_command_runs(shown, request, monkeypatch):
         monkeypatch.setattr("collab.setup.hooks.hook_shell", lambda: None)
     scene = Scene(world, shown.argv)
     clock = SimpleNamespace(time=time.time, monotonic=time.time, sleep=scene.time_passes)
-    for module in ("outbox", "routes.waiter", "schedule.pulses", "commands.status", "doctor.live"):
+    for module in ("clock.own", "routes.waiter", "schedule.pulses", "commands.status", "doctor.live"):
         monkeypatch.setattr(importlib.import_module(f"collab.{module}"), "time", clock)
     session, named = scene.prepare()
     argv = scene.bind(named)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from collab import config, journal
-from collab.setup.layout import Layout
+from collab.layout import Layout
 from tests.fakehost import PASSWORD
 
 needs_shell = pytest.mark.skipif(sys.platform == "win32", reason="Git Bash hangs under Wine")

@@ -5,7 +5,7 @@ import tracemalloc
 
 import pytest
 
-from collab import cli
+from collab.commands._parser import parse
 from collab.store import export, read_store
 from tests.fakehost import PASSWORD
 from tests.history import finished, led_team
@@ -89,5 +89,5 @@ def test_a_bad_out_is_refused_and_spares_the_store(world):
 
 @pytest.mark.parametrize(("argv", "unprompted"), [([], True), (["--out", "x"], False), (["--out="], False)])
 def test_only_stdout_needs_no_permission(argv, unprompted):
-    args = cli.parse(["export", *argv])
+    args = parse(["export", *argv])
     assert args.command.bus_only(args) is unprompted

@@ -238,7 +238,7 @@ class Team(RuleBasedStateMachine):
         to = None if index is None or index % 2 else self.pick(index, lambda chat: True)
         body = f"letter-{len(self.letters)}."
         # Or `send` might run a tick of its own, which the oracle would not know of.
-        with mock.patch("collab.outbox.obstacle", return_value=None):
+        with mock.patch("collab.commands._sending.obstacle", return_value=None):
             sent = self.world.send(to.id if to else "main", body, *["--urgent"] * urgent)
         self.letters[body] = SimpleNamespace(id=sent, body=body, to=to, seen_by=[], acted_on=False, last=None)
         if manner:
@@ -262,7 +262,10 @@ class Team(RuleBasedStateMachine):
     @rule()
     def tick_dies_before_posting(self):
         self.oracle.ticked()
-        with mock.patch("collab.routes.push.Gateways.push", side_effect=Killed), contextlib.suppress(Killed):
+        with (
+            mock.patch("collab.routes.gateways.Gateways.post", side_effect=Killed),
+            contextlib.suppress(Killed),
+        ):
             self.world.tick()
 
     @rule(seconds=st.sampled_from([5, 40, 70, 700]), ticks=st.integers(0, 3), manner=manners)

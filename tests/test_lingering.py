@@ -60,7 +60,9 @@ def at_work(world):
 
 @pytest.mark.parametrize("watcher", ["works", "cannot start"])
 def test_a_lingering_tick_delivers_with_no_hook_and_leaves_when_nothing_is_owed(world, hook, watcher):
-    broken = "import collab.watcher as w\ndef fail(*args): raise OSError('no watches')\nw.watching = fail"
+    broken = (
+        "import collab.clock.watcher as w\ndef fail(*args): raise OSError('no watches')\nw.watching = fail"
+    )
     main, worker = world.session("[主控]"), at_work(world)
     tick = hook("Stop", main, "" if watcher == "works" else broken)
     until(lambda: lingers(world))
@@ -75,7 +77,7 @@ def test_a_send_that_commits_just_after_the_last_scan_is_delivered(world, hook):
     main = world.session("[主控]")
     send_at_the_last_moment = """
 import subprocess
-from collab import linger
+from collab.clock import linger
 let_go = linger.Keeper._let_go
 def send_first(self):
     linger.Keeper._let_go = let_go

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from collab import permission
+from collab.hook import permission
+from collab.hook.shell import literal_words
+from collab.host.environment import ENV_FILE
+from collab.layout import Layout, shell_word
 from collab.places import Places
 from collab.setup import plan, scripts
-from collab.setup.layout import ENV_FILE, Layout, shell_word
-from collab.setup.shell import literal_words
 from tests.setup.shells import bare_env, shells
 
 
@@ -116,7 +117,8 @@ def test_help_is_allowed_and_prints_nothing(allows, capsys):
 
 def test_someone_elses_command_does_not_load_the_parser(places):
     code = (
-        f"import sys; sys.path += {sys.path!a}; from collab import permission, places;"
+        f"import sys; sys.path += {sys.path!a}; from collab import places;"
+        "from collab.hook import permission;"
         "permission.allows('ls collabd', cwd='.', workspace='.', places=places.Places('.'));"
         "print('tree_sitter' in sys.modules)"
     )

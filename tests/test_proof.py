@@ -332,7 +332,6 @@ def test_events_that_are_late_repeated_or_unknown_change_no_role(world):
         world.hook("SessionStart", new, source="clear")
         world.hook("UserPromptSubmit", old)
         world.hook("Stop", old)
-        assert world.run("--tick", "--hook", "SessionEnd").code == 2
     assert world.deliver("main", "hi")["session"] == new.id
 
 

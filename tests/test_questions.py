@@ -62,7 +62,7 @@ def test_last_words_after_two_questions_answer_neither(world, team):
 
 @pytest.mark.parametrize("as_agent", [False, True])
 def test_wait_prints_the_answer_and_wakes_no_one_for_it(world, team, monkeypatch, as_agent):
-    monkeypatch.setattr("collab.outbox._OWN_TICK_SECONDS", 0)
+    monkeypatch.setattr("collab.clock.own._OWN_TICK_SECONDS", 0)
     main, worker = team
     main.user("work")
     answers_with(worker, "8080")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from collab import config
-from collab.setup.assets import asset_dir
+from collab.layout import asset
 
 
 def test_roles_saved_by_notepad(world):
@@ -69,7 +69,7 @@ def test_a_reader_of_the_registry_leaves_no_half_finished_handover(world, monkey
 
 
 def test_the_example_registry_is_valid(world):
-    world.roles_file.write_bytes((asset_dir() / "roles" / "roles.example.json").read_bytes())
+    world.roles_file.write_bytes((Path(asset()) / "roles" / "roles.example.json").read_bytes())
     assert [team["name"] for team in world.ask("status")["teams"]] == ["shop", "blog"]
 
 

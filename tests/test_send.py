@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 
 from collab import store
 from collab.commands._spans import parse_span
-from collab.envelope import quoted
 from collab.host import prompts
-from collab.model.mail import MARKER, MAX_BODY_BYTES
+from collab.model.mail import MARKER, MAX_BODY_BYTES, quoted
 from tests.fakehost import PASSWORD
 
 TRICKY = '[主控] 他说"好"了✅ `ls` $(date) D:\\temp\\new'
@@ -90,7 +89,7 @@ def test_a_key_makes_a_retry_harmless_but_hides_no_other_message(world, main):
 
 
 def test_wait_exits_0_when_handled_3_when_time_runs_out_and_1_when_dead(world, main, monkeypatch):
-    monkeypatch.setattr("collab.outbox._OWN_TICK_SECONDS", 0)
+    monkeypatch.setattr("collab.clock.own._OWN_TICK_SECONDS", 0)
     assert world.ask("send", "main", "hi", "--wait", password=PASSWORD)["state"] == "handled"
     main.close()
     late = world.run("send", "main", "hi", "--wait", "0.01", "--json")

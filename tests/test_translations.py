@@ -13,6 +13,7 @@ import pytest
 from babel.messages import mofile
 
 from collab import cli, i18n
+from collab.commands._parser import verbs
 from scripts import translate
 
 CHINESE = re.compile("[\u4e00-\u9fff]")
@@ -117,7 +118,7 @@ def test_json_is_the_same_in_both_languages(world, team, monkeypatch):
     assert "没有打开" in world.run("inbox", session=main).out
 
 
-@pytest.mark.parametrize("verb", cli.verbs())
+@pytest.mark.parametrize("verb", verbs())
 def test_help_is_in_chinese(chinese, capsys, verb):
     with pytest.raises(SystemExit, match="0"):
         cli.main([verb, "--help"])
@@ -129,7 +130,7 @@ def test_help_is_in_chinese(chinese, capsys, verb):
 
 def test_the_list_of_commands_is_in_chinese(world, chinese):
     lines = [line for line in world.run("--help").out.splitlines() if line]
-    assert len(lines) > len(cli.verbs()) and all(map(CHINESE.search, lines))
+    assert len(lines) > len(verbs()) and all(map(CHINESE.search, lines))
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,9 @@ from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
-from collab import answers, cli, config, linger
+from collab import cli, config
+from collab.clock.lock import once
+from collab.hook import answers
 from collab.host.hooks import Event, Hook
 from collab.places import Places
 from collab.store import open_store, signals
@@ -99,7 +101,7 @@ class World:
     def tick(self, password=PASSWORD):
         """One round, as a hook with the password makes it. Returns the last plan."""
         with mock.patch.dict(os.environ, {"CODEBUDDY_GATEWAY_PASSWORD": password or ""}):
-            return linger.once(Tick(self.places, self.db), ring=False)
+            return once(Tick(self.places, self.db), ring=False)
 
     def run(self, *argv, session=None, stdin=b"", cwd=None, password=None):
         """Run a command as an outside script, or from a session's shell."""

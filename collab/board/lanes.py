@@ -9,12 +9,12 @@ from msgspec import Struct
 from collab.decide.plan import Plan
 from collab.decide.stalls import state_of
 from collab.decide.teams import Role
-from collab.digest import team_name
 from collab.host.desktop import link
 from collab.i18n import _
 from collab.model.mail import FORMER_MAIN, MAIN, Origin
 from collab.model.roles import Succession
 from collab.model.titles import short_name
+from collab.views.digest import team_name
 
 _TITLE_CHARS = 100
 

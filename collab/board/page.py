@@ -10,7 +10,6 @@ from collections.abc import Iterator
 
 from msgspec import to_builtins
 
-from collab import digest
 from collab.board.lanes import Lanes
 from collab.board.refresh import HEARTBEAT_SECONDS, Header, Mode
 from collab.board.words import words
@@ -22,6 +21,7 @@ from collab.model.titles import short_name
 from collab.spans import DAY
 from collab.store import Store, history, tasks
 from collab.store.phrases import unpack
+from collab.views import digest
 
 _ASSETS = os.path.join(os.path.dirname(__file__), "assets")
 _SCRIPTS = ("dom.js", "digest.js", "timeline.js", "tasks.js", "messages.js", "main.js")

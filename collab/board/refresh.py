@@ -47,7 +47,7 @@ def refresh(places: Places, db: Store, plan: Plan, leaving: bool) -> None:
         return
     try:
         if _is_due(places, db, plan, mode):
-            from collab.inbox import open_items
+            from collab.views.inbox import open_items
 
             # This tick may not be one that lingers, but it is alive.
             inbox = [item for item in open_items(places, plan) if item.alert.kind != "no-tick"]

@@ -6,8 +6,8 @@ import io
 import sys
 from argparse import Namespace
 
-from collab.cli import Parser
-from collab.errors import CollabError, UsageError
+from collab.commands._parser import Parser
+from collab.errors import CollabError, UsageError, cannot_read
 from collab.host.credentials import without_password
 from collab.i18n import _
 from collab.model.mail import MAX_BODY_BYTES
@@ -61,9 +61,7 @@ def _read(path: str | None) -> bytes:
         with open(path, "rb") if path else sys.stdin.buffer as source:
             data = source.read(MAX_BODY_BYTES + 1)
     except OSError as error:
-        raise CollabError(
-            _("{file} cannot be read: {error}", file=path or "stdin", error=error.strerror)
-        ) from None
+        raise cannot_read(path or "stdin", error) from None
     if len(data) > MAX_BODY_BYTES:
         raise _too_long()
     return data

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collab.commands._clock import ago
 from collab.commands._output import inert
 from collab.commands._tables import clip, width
+from collab.commands._times import ago
 from collab.host.desktop import link
 from collab.model.alerts import Filed
 

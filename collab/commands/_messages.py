@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from collab.commands._clock import moment
 from collab.commands._output import say, say_json
+from collab.commands._times import moment
 from collab.i18n import _
 from collab.model.mail import Message
 from collab.store import Store, messages

@@ -8,7 +8,7 @@ import unicodedata
 from argparse import Namespace
 
 from collab.caller import Caller
-from collab.cli import Parser
+from collab.commands._parser import Parser
 from collab.commands._spans import parse_span
 from collab.commands._words import blank_password, count, encoding_argument, one_recipient, text_of
 from collab.errors import UsageError

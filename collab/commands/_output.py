@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import sys
-from argparse import Namespace
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 # Control characters, and the marks that reorder a line, are shown instead of obeyed.
 _UNSAFE = (*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A))

@@ -5,8 +5,8 @@ from __future__ import annotations
 import contextlib
 from datetime import UTC, datetime
 
-from collab.commands._clock import moment
 from collab.commands._tables import clip
+from collab.commands._times import moment
 from collab.errors import Unreadable
 from collab.i18n import _
 from collab.model import slots

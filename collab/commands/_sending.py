@@ -6,11 +6,12 @@ import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
-from collab import outbox, wake
+from collab import outbox, processes, wake
 from collab.caller import Caller
-from collab.cli import Parser
+from collab.clock.own import own_tick, wait_for
 from collab.commands._bodies import body_arguments
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._spans import parse_span
 from collab.errors import CollabError, UsageError, WaitRanOut
 from collab.i18n import Phrase, _
@@ -87,7 +88,7 @@ def conclude(
 ) -> None:
     """Wait if asked to, and say where each message stands."""
     sent = await_all(args, caller, ids, done)
-    reasons = [outbox.obstacle(caller, message) if not args.wait else message.reason for message in sent]
+    reasons = [obstacle(caller, message) if not args.wait else message.reason for message in sent]
     rows = [{"id": m.id, "state": m.state, "reason": reason} for m, reason in zip(sent, reasons, strict=True)]
     report(args, rows[0] | ({"messages": rows} if len(rows) > 1 else {}), *map(standing, sent, reasons))
     if args.wait:
@@ -98,7 +99,7 @@ def await_all(
     args: Namespace, caller: Caller, ids: list[str], done: Callable[[Message], bool]
 ) -> list[Message]:
     deadline = time.monotonic() + (args.wait or 0)
-    return [outbox.follow(caller.places, caller.db, one, deadline - time.monotonic(), done) for one in ids]
+    return [wait_for(caller.places, caller.db, one, deadline - time.monotonic(), done) for one in ids]
 
 
 def check_outcome(sent: list[Message], done: Callable[[Message], bool]) -> None:
@@ -123,3 +124,29 @@ def find_message(db: Store, typed: str) -> Message:
     if not message:
         raise CollabError(_("There is no message {id}. `collabd log` lists them.", id=typed))
     return message
+
+
+def obstacle(caller: Caller, message: Message) -> Phrase | None:
+    """Why a message that has just been accepted cannot go yet, as far as that is known."""
+    places, db = caller.places, caller.db
+    seat, first = caller.seat_of(message.to), messages.head_of_queue(db, message.to)
+    if message.state is not State.QUEUED:
+        return message.reason
+    if wake.is_paused(places):
+        return Phrase("collabd is paused")
+    if seat and seat.pid and processes.may_exist(seat.pid):
+        return first.reason if first and not first.quiet else None
+    if first and first.reason and not first.quiet and not (seat and seat.pid):
+        return first.reason
+    from collab.decide.targets import Obstacle, locate
+
+    target = locate(caller.plan.snapshot, caller.plan.teams, message.to)
+    # With nothing open no hook will run, and the person must still be told.
+    if (
+        isinstance(target, Obstacle)
+        and target.alert
+        and not target.normal_seconds
+        and (plan := own_tick(places, db, deliver=False))
+    ):
+        target = locate(plan.snapshot, plan.teams, message.to)
+    return target.reason if isinstance(target, Obstacle) else None

@@ -6,8 +6,8 @@ import time
 from argparse import Namespace
 
 from collab import wake
-from collab.cli import Parser
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._words import blank_password, text_of
 from collab.errors import CollabError
 from collab.host import last_turn

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from collab.caller import Caller
-from collab.cli import Parser
+from collab.commands._parser import Parser
 from collab.errors import UsageError
 from collab.host.credentials import without_password
 from collab.i18n import _

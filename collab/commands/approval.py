@@ -5,9 +5,9 @@ from argparse import Namespace
 
 from collab import wake
 from collab.caller import Caller
-from collab.cli import Parser
 from collab.commands import always
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._spans import parse_span
 from collab.commands._tables import table
 from collab.commands._verdicts import approval_data
@@ -57,7 +57,7 @@ def _ask(args: Namespace) -> None:
             "Approval {id} waits for the user. End your turn; the verdict comes as mail.", id=approval.id
         )
     else:
-        from collab.notify.chores import tell_now
+        from collab.clock.own import tell_now
 
         tell_now(args.places, caller.db)
         text = _(

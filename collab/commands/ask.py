@@ -4,10 +4,10 @@ import time
 from argparse import Namespace
 
 from collab.caller import Caller
-from collab.cli import Parser
 from collab.commands import always
 from collab.commands._bodies import read_body
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._sending import (
     await_all,
     check_outcome,

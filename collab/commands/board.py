@@ -8,12 +8,12 @@ from pathlib import Path
 from collab import beacons
 from collab.board import files, page, refresh
 from collab.board.refresh import Header, Mode
-from collab.cli import Parser
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.i18n import Phrase, _
-from collab.inbox import open_items
 from collab.store import open_store, read_store
-from collab.view import look
+from collab.views.inbox import open_items
+from collab.views.look import look
 
 SUMMARY = Phrase("Open the board: the digest, the timeline and the tasks on one page")
 EXAMPLES = ("board", "board --out night.html", "board --json")

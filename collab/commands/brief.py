@@ -3,9 +3,9 @@ from __future__ import annotations
 from argparse import Namespace
 
 from collab.caller import Caller
-from collab.cli import Parser
 from collab.commands import always
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._sending import team_argument
 from collab.errors import CollabError
 from collab.i18n import Phrase, _

@@ -4,9 +4,9 @@ import time
 from argparse import Namespace
 
 from collab import wake
-from collab.cli import Parser
 from collab.commands import always
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._sending import find_message
 from collab.decide.recovery import dead_notice
 from collab.errors import CollabError

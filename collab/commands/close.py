@@ -5,9 +5,9 @@ from argparse import Namespace
 
 from collab import wake
 from collab.caller import Caller
-from collab.cli import Parser
 from collab.commands import always
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._sending import find_message
 from collab.errors import CollabError
 from collab.i18n import Phrase, _

@@ -2,10 +2,10 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from collab.cli import Parser
 from collab.commands import always
 from collab.commands._messages import message_data
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._sending import standing
 from collab.commands._tables import clip
 from collab.i18n import Phrase, _

@@ -8,8 +8,8 @@ import time
 from argparse import Namespace
 from pathlib import Path
 
-from collab.cli import Parser
 from collab.commands._output import complain, say, say_json
+from collab.commands._parser import Parser
 from collab.commands._tables import clip
 from collab.errors import CollabError
 from collab.i18n import Phrase, _

@@ -7,18 +7,18 @@ from datetime import time as time_of_day
 
 from msgspec import to_builtins
 
-from collab.cli import Parser
 from collab.commands import always
-from collab.commands._clock import moment
 from collab.commands._items import abridged, is_finding
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._spans import parse_span
 from collab.commands._tables import clip
-from collab.digest import DEFAULT_SECONDS, Digest, Entry, gather
+from collab.commands._times import moment
 from collab.i18n import Phrase, _
-from collab.inbox import open_items
 from collab.store import read_store
-from collab.view import look
+from collab.views.digest import DEFAULT_SECONDS, Digest, Entry, gather
+from collab.views.inbox import open_items
+from collab.views.look import look
 
 SUMMARY = Phrase("Show what needs you, and what was done, stuck, missed and spent")
 EXAMPLES = ("digest", "digest --since 8h", "digest --since 22:00", "digest --all")

@@ -8,13 +8,13 @@ from datetime import datetime
 
 from collab import spelling, wake
 from collab.caller import Caller
-from collab.cli import Parser
 from collab.commands import always
-from collab.commands._clock import moment
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._roles import checked_name
 from collab.commands._sending import team_argument
 from collab.commands._spans import parse_span
+from collab.commands._times import moment
 from collab.decide.teams import Team
 from collab.errors import CollabError
 from collab.host.prompts import label

@@ -3,9 +3,9 @@ from __future__ import annotations
 import json
 from argparse import Namespace
 
-from collab.cli import Parser
 from collab.commands import always
 from collab.commands._output import report, say
+from collab.commands._parser import Parser
 from collab.commands._sending import find_message
 from collab.commands._tables import table
 from collab.doctor.findings import Finding, Verdict, are_sound

@@ -10,8 +10,8 @@ from msgspec.json import encode
 
 from collab import __version__
 from collab.board.files import open_chosen
-from collab.cli import Parser
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.host import credentials
 from collab.host.environment import without_password
 from collab.i18n import Phrase, _

@@ -3,15 +3,15 @@ from __future__ import annotations
 import time
 from argparse import Namespace
 
-from collab.cli import Parser
 from collab.commands import always
 from collab.commands._items import item_data, item_lines
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
-from collab.inbox import open_items
 from collab.store import alerts, open_store, read_store
-from collab.view import look
+from collab.views.inbox import open_items
+from collab.views.look import look
 
 SUMMARY = Phrase("List what needs the person")
 EXAMPLES = ("inbox", "inbox --dismiss a-1a2b3c4d", "inbox --dismiss all")

@@ -3,14 +3,15 @@ from __future__ import annotations
 import contextlib
 from argparse import ArgumentParser, Namespace
 
-from collab import outbox, tickers, wake
+from collab import tickers, wake
+from collab.clock.own import own_tick
 from collab.commands._output import complain, report
 from collab.host import settings, transcripts
 from collab.i18n import Phrase, _
+from collab.layout import Layout
 from collab.places import Places
 from collab.setup import entries, hooks, plan
 from collab.setup.changes import Change
-from collab.setup.layout import Layout
 from collab.store import open_store
 
 SUMMARY = Phrase("Put the skill and hooks in the host's home, or bring them up to date")
@@ -62,7 +63,7 @@ def _install(places: Places, planned: plan.Install) -> None:
     if transcripts.find_all(places.home):
         # The first reading of every old transcript, which must not fall to a hook that the host waits for.
         with contextlib.closing(open_store(places)) as db:
-            outbox.own_tick(places, db, deliver=False)
+            own_tick(places, db, deliver=False)
     wake.ring(places)
 
 

@@ -5,9 +5,9 @@ from argparse import Namespace
 
 from collab import wake
 from collab.caller import Caller
-from collab.cli import Parser
 from collab.commands._new_jobs import add_arguments, job_name, new_job
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._runs import coming, job_data, job_row, run_data, run_row
 from collab.commands._sending import team_argument
 from collab.commands._tables import table
@@ -82,7 +82,7 @@ def _add(args: Namespace) -> None:
 def _visible(args: Namespace, db: Store) -> list[Job]:
     team = Caller(args.places, db, args.team).team_key if args.team else None
     live = jobs.live(db)
-    listed = (job for job in jobs.listed(db) if job in live or not job.spec.errand)
+    listed = (job for job in jobs.listed(db) if job in live or not job.spec.detached)
     return [job for job in listed if team in (None, job.spec.address.team)]
 
 
@@ -133,7 +133,7 @@ def _change(args: Namespace) -> None:
 
 def _execute(args: Namespace) -> None:
     from collab import journal
-    from collab.notify.chores import tell_now
+    from collab.clock.own import tell_now
     from collab.schedule.runner import run_job
 
     db = open_store(args.places)

@@ -2,18 +2,18 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from collab import outbox
 from collab.caller import Caller
-from collab.cli import Parser
+from collab.clock.own import own_tick
 from collab.commands import always
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._roles import assign
 from collab.commands._sending import team_argument
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
 from collab.store import open_store
 from collab.teamwork.briefs import compose
-from collab.view import look
+from collab.views.look import look
 
 SUMMARY = Phrase("Take a role, from inside a session")
 EXAMPLES = ("join 测试",)
@@ -33,5 +33,5 @@ def run(args: Namespace) -> None:
         )
     data, line = assign(args, caller, caller.plan.snapshot.session(caller.session))
     # A dispatched session has only this turn, so its mail must be on its way before the command ends.
-    plan = outbox.own_tick(args.places, caller.db, deliver=True) or look(args.places, caller.db)
+    plan = own_tick(args.places, caller.db, deliver=True) or look(args.places, caller.db)
     report(args, data, line, compose(args.places, caller.db, plan, caller.session))

@@ -5,9 +5,9 @@ import time
 from argparse import Namespace
 
 from collab.caller import Caller
-from collab.cli import Parser
 from collab.commands import always
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._sending import team_argument
 from collab.commands._spans import parse_span
 from collab.commands._tables import table

@@ -4,23 +4,23 @@ from argparse import ArgumentTypeError, Namespace
 
 from msgspec.structs import asdict
 
-from collab.cli import Parser
 from collab.commands import always
-from collab.commands._clock import moment
 from collab.commands._messages import message_data
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._tables import clip, table
+from collab.commands._times import moment
 from collab.commands.digest import add_since
 from collab.decide.names import find_team
 from collab.decide.plan import Plan
-from collab.digest import team_name
 from collab.i18n import Phrase, _
 from collab.model.mail import MAIN, Message, State
 from collab.model.roles import Succession
 from collab.model.titles import role_name, short_name
 from collab.store import Store, history, messages, read_store
 from collab.store.history import Search
-from collab.view import look
+from collab.views.digest import team_name
+from collab.views.look import look
 
 SUMMARY = Phrase("Search the messages, and show who was main, when and why")
 EXAMPLES = ("log", "log 数据库 --since 8h", "log --role main --state dead", "log --mains")

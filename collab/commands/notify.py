@@ -6,9 +6,9 @@ from argparse import Namespace
 
 from collab import wake
 from collab.caller import Caller
-from collab.cli import Parser
 from collab.commands._bodies import body_arguments, read_body
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._sending import team_argument
 from collab.commands._words import blank_password, text_of
 from collab.errors import CollabError
@@ -61,7 +61,7 @@ def run(args: Namespace) -> int:
         # An agent's shell may have no network, so a hook's tick sends it.
         wake.summon(args.places)
     elif item.level is Level.NOTIFY:
-        from collab.notify.chores import tell_now
+        from collab.clock.own import tell_now
 
         tell_now(args.places, caller.db)
     else:

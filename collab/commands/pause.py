@@ -3,9 +3,9 @@ from __future__ import annotations
 from argparse import Namespace
 
 from collab import tickers, wake
-from collab.cli import Parser
 from collab.commands import always
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.i18n import Phrase, _
 from collab.routes import turn_end
 from collab.store import open_store

@@ -3,15 +3,14 @@ from __future__ import annotations
 from argparse import Namespace
 
 from collab.caller import Caller
-from collab.cli import Parser
 from collab.commands import always
+from collab.commands._parser import Parser
 from collab.commands._sending import team_argument
 from collab.commands._spans import parse_span
 from collab.commands._words import blank_password, one_recipient, text_of
-from collab.envelope import MAX_BODY_CHARS
 from collab.errors import UsageError
 from collab.i18n import Phrase, _
-from collab.model.mail import MAIN, Address, Draft, Origin, Sender
+from collab.model.mail import MAIN, PROMPT_CHARS, Address, Draft, Origin, Sender
 from collab.schedule.pulses import Pulse
 from collab.store import open_store
 
@@ -26,7 +25,7 @@ def arguments(parser: Parser) -> None:
     add(
         "--note",
         "--text",
-        type=text_of(MAX_BODY_CHARS),
+        type=text_of(PROMPT_CHARS),
         metavar="TEXT",
         help=_("mail to deliver when it ends"),
     )

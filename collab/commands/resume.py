@@ -4,9 +4,9 @@ import time
 from argparse import Namespace
 
 from collab import wake
-from collab.cli import Parser
 from collab.commands import always
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.i18n import Phrase, _
 from collab.store import facts, open_store
 from collab.store.facts import Fact

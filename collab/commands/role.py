@@ -4,9 +4,9 @@ from argparse import Namespace
 
 from collab import registry, wake
 from collab.caller import Caller
-from collab.cli import Parser
 from collab.commands import always
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._roles import assign
 from collab.commands._sending import team_argument
 from collab.decide.names import find_session

@@ -7,22 +7,21 @@ from argparse import REMAINDER, Namespace
 
 from collab import wake
 from collab.caller import Caller
-from collab.cli import Parser
-from collab.commands._clock import moment
+from collab.clock.own import tell_now
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._runs import run_data, run_row
 from collab.commands._sending import team_argument
 from collab.commands._spans import parse_span
 from collab.commands._tables import table
+from collab.commands._times import moment
 from collab.commands._words import blank_password, encoding_argument, one_recipient, text_of
 from collab.errors import CollabError, UsageError
 from collab.host.environment import for_children
 from collab.i18n import Phrase, _
-from collab.model.jobs import Run, RunState, Spec, Timing
+from collab.model.jobs import Run, RunState, Spec, Timing, run_of
 from collab.model.mail import SCRIPT, Address, Draft
-from collab.notify.chores import tell_now
 from collab.schedule import book
-from collab.schedule.chores import run_of
 from collab.schedule.execution import command_here, shown
 from collab.schedule.grants import Command
 from collab.schedule.runner import Runner
@@ -140,6 +139,6 @@ def _detach(args: Namespace, db: Store, to: Address, command: Command) -> Run:
         timing=Timing(now),
         encoding=args.encoding,
         grant=token,
-        errand=True,
+        detached=True,
     )
     return run_of(book.add(db, spec, command, now), now)

@@ -3,9 +3,9 @@ from __future__ import annotations
 from argparse import Namespace
 
 from collab.caller import Caller
-from collab.cli import Parser
 from collab.commands import always
 from collab.commands._bodies import read_body
+from collab.commands._parser import Parser
 from collab.commands._sending import conclude, drafts_for, sending_arguments, submit
 from collab.i18n import Phrase, _
 from collab.store import open_store

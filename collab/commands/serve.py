@@ -5,8 +5,8 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from collab import wake
-from collab.cli import Parser
 from collab.commands._output import report, say
+from collab.commands._parser import Parser
 from collab.commands._words import count
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
@@ -27,7 +27,7 @@ def arguments(parser: Parser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from collab.linger import Keeper
+    from collab.clock.linger import Keeper
 
     places, db = args.places, open_store(args.places)
     if wake.is_paused(places):

@@ -2,14 +2,14 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from collab.cli import Parser
 from collab.commands import always
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._teams import session_data, session_lines
 from collab.host import transcripts
 from collab.i18n import Phrase, _
 from collab.store import read_store
-from collab.view import look
+from collab.views.look import look
 
 SUMMARY = Phrase("List the sessions that are open or have a role")
 EXAMPLES = ("sessions", "sessions --all --json")

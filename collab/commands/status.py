@@ -6,25 +6,25 @@ from argparse import Namespace
 from collections import Counter
 
 from collab import beacons
-from collab.cli import Parser
-from collab.commands._clock import ago, moment
 from collab.commands._items import is_finding, item_data, item_lines
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._tables import clip, table
 from collab.commands._teams import session_data, team_data, wake_of
+from collab.commands._times import ago, moment
 from collab.decide.plan import Plan
 from collab.decide.snapshot import Activity
 from collab.decide.stalls import state_of
 from collab.decide.teams import Role, Team
 from collab.i18n import Phrase, _
-from collab.inbox import open_items
 from collab.model.alerts import Filed
 from collab.model.budget import Spent, counted_since
 from collab.model.mail import FORMER_MAIN, MAIN, Kind, Message, State
 from collab.places import Places
 from collab.store import Store, facts, read_store, tickers
 from collab.store.facts import Fact
-from collab.view import look
+from collab.views.inbox import open_items
+from collab.views.look import look
 
 SUMMARY = Phrase("Show what needs you, and how each role is doing")
 EXAMPLES = ("status", "status --watch", "status --json")

@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 
 from collab import wake
 from collab.caller import Caller
-from collab.cli import Parser
 from collab.commands import always
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._sending import team_argument
 from collab.commands._tasks import task_data, task_lines, task_text
 from collab.commands._words import blank_password

@@ -2,12 +2,12 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from collab.cli import Parser
 from collab.commands import always
-from collab.commands._clock import moment
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._sending import find_message, standing
 from collab.commands._tables import table
+from collab.commands._times import moment
 from collab.i18n import Phrase, _
 from collab.model.mail import State
 from collab.store import messages, read_store

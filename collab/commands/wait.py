@@ -3,8 +3,8 @@ from __future__ import annotations
 from argparse import Namespace
 
 from collab import wake
-from collab.cli import Parser
 from collab.commands import always
+from collab.commands._parser import Parser
 from collab.errors import CollabError
 from collab.host.environment import own_session
 from collab.i18n import Phrase, _

@@ -3,9 +3,9 @@ from __future__ import annotations
 import time
 from argparse import Namespace
 
-from collab.cli import Parser
 from collab.commands import always
 from collab.commands._output import report
+from collab.commands._parser import Parser
 from collab.commands._teams import session_data, session_lines
 from collab.commands.doctor import finding_lines, findings_data
 from collab.doctor import identity
@@ -13,7 +13,7 @@ from collab.doctor.findings import are_sound
 from collab.host.environment import own_session
 from collab.i18n import Phrase, _
 from collab.store import read_store
-from collab.view import look
+from collab.views.look import look
 
 SUMMARY = Phrase("Say which session this is and what role it has, and check that the host agrees")
 EXAMPLES = ("whoami", "whoami --json")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from msgspec import Struct
 
@@ -12,9 +12,6 @@ from collab.host.engines import Engine
 from collab.i18n import Phrase
 from collab.model.alerts import Alert
 from collab.model.mail import Draft, Message, Route, State
-
-if TYPE_CHECKING:
-    from collab.act import Actor
 
 
 class FollowMain(Struct):
@@ -88,16 +85,12 @@ class Linger(Struct):
 
 
 class Chore(Struct):
-    """Any other change that a rule wants. Making one does nothing; `act` calls `perform`."""
+    """Any other change that a rule wants. They are listed in `chores`."""
 
     # An agent's unprompted `send --wait` may run a tick, and that tick skips these.
     runs_commands: ClassVar[bool] = False
 
     def describe(self) -> Phrase:
-        raise NotImplementedError
-
-    def perform(self, actor: Actor) -> bool:
-        """True if the store has changed, so that another pass may have more to do."""
         raise NotImplementedError
 
 

@@ -10,10 +10,9 @@ from collab.decide.actions import Action, AwaitTurnEnd, CallWaiter, Hold, Linger
 from collab.decide.snapshot import Activity, Session, Snapshot
 from collab.decide.targets import Obstacle, blocked, for_want_of_a_password, locate
 from collab.decide.teams import Teams
-from collab.envelope import MAX_BODY_CHARS
 from collab.host.engines import Gateway
 from collab.i18n import Phrase
-from collab.model.mail import Kind, Message, Origin, Route, State
+from collab.model.mail import PROMPT_CHARS, Kind, Message, Origin, Route, State
 
 _MAX_BATCH_CHARS = 32_000
 _MAX_BATCH_MESSAGES = 50
@@ -186,7 +185,7 @@ def _post(session: Session, route: Route, team: str, messages: list[Message]) ->
     batch: list[Message] = []
     room = _MAX_BATCH_CHARS
     for message in sorted(messages, key=lambda message: message.kind is not Kind.BRIEF)[:_MAX_BATCH_MESSAGES]:
-        room -= min(message.length, MAX_BODY_CHARS)
+        room -= min(message.length, PROMPT_CHARS)
         if room < 0 or (batch and (message.alone or batch[0].alone)):
             break
         batch.append(message)

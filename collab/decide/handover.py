@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from collab.decide.actions import Action, Linger
+from collab.decide.chores import Welcome
 from collab.decide.own_mail import notice, withdraw
 from collab.decide.snapshot import Presence, Session, Snapshot
 from collab.decide.teams import Team, Teams
@@ -14,7 +15,6 @@ from collab.model.mail import MAIN, Address, Draft, Kind, Message, State
 from collab.model.roles import Dispatch
 from collab.model.titles import short_name
 from collab.spans import DAY
-from collab.teamwork.chores import Welcome
 
 
 def brief_for(snapshot: Snapshot, team: Team, session: Session, quiet: bool) -> Draft:

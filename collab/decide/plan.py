@@ -8,7 +8,7 @@ from collab.decide import (
     clock,
     delivery,
     handover,
-    notices,
+    notifications,
     own_mail,
     proof,
     questions,
@@ -56,7 +56,7 @@ def decide(snapshot: Snapshot) -> Plan:
     actions += size.watch(snapshot, teams)
     actions += stalls.expose(snapshot, teams)
     actions += schedule.run(snapshot, teams)
-    actions += notices.push(snapshot, [action for action in actions if isinstance(action, Alert)])
+    actions += notifications.notify(snapshot, [action for action in actions if isinstance(action, Alert)])
     actions += retention.prune(snapshot)
     actions += clock.keep(snapshot, teams, actions)
     if snapshot.paused:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collab.decide.actions import Action
+from collab.decide.chores import Prune
 from collab.decide.snapshot import Snapshot
 from collab.model.mail import Message, State
-from collab.pruning import Prune
 from collab.spans import DAY
 
 # Mail that has not moved for this long is held, and may be for weeks.

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from collab.decide import brakes
 from collab.decide.actions import Action, Linger
+from collab.decide.chores import Abandon, Clear, End, EndOrphan, Expire, Fire, Start, Tell
 from collab.decide.snapshot import Snapshot
 from collab.decide.targets import Obstacle, locate
 from collab.decide.teams import Teams
@@ -17,7 +18,6 @@ from collab.model.alerts import Alert
 from collab.model.approvals import Approval
 from collab.model.jobs import Job, Overlap, Run, RunState
 from collab.model.mail import Message, State
-from collab.schedule.chores import Abandon, Clear, End, EndOrphan, Expire, Fire, Start, Tell
 
 _MAX_STARTS = 3
 _MAX_QUEUED_RUNS = 100

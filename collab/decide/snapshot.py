@@ -15,7 +15,7 @@ from collab.model.approvals import Approval
 from collab.model.budget import Spent
 from collab.model.jobs import Job, Run
 from collab.model.mail import Message
-from collab.model.notifications import Pushed
+from collab.model.notifications import Notification
 from collab.model.roles import Claim, Dispatch, Registration, Succession
 from collab.model.tasks import Task
 from collab.model.titles import same_role
@@ -96,9 +96,9 @@ class Session(Struct, kw_only=True):
         return f"{title[:60]} (…{self.id[-8:]})" if title else self.id
 
 
-class Notices(Struct):
+class Notifications(Struct):
     # Those of open items, and all of the last day's.
-    pushes: list[Pushed] = []
+    recent: list[Notification] = []
     # The local time, in seconds since midnight.
     time_of_day: float = 0
     tick_lingers: bool = False
@@ -117,7 +117,6 @@ class Schedule(Struct):
     approvals: list[Approval] = []
     # Teams in which a pulse was lately refused.
     refused_pulses: list[str] = []
-    notices: Notices = field(default_factory=Notices)
 
     def jobs_of(self, team: str) -> list[Job]:
         return [job for job in self.jobs if job.spec.address.team == team]
@@ -157,6 +156,7 @@ class Snapshot(Struct, kw_only=True):
     # When main was woken about an idle team, by the key of that notice.
     told: dict[str, float] = {}
     schedule: Schedule = field(default_factory=Schedule)
+    notifications: Notifications = field(default_factory=Notifications)
     # The session whose Stop hook is asking for mail.
     stopping: str | None = None
 

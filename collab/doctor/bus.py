@@ -15,13 +15,13 @@ from collab.decide.plan import Plan
 from collab.doctor.findings import REINSTALL, SEND_REPORT, Finding, note, ok, problem, warning
 from collab.errors import CollabError, Unreadable
 from collab.i18n import Phrase
-from collab.inbox import open_items
 from collab.model.alerts import Level
 from collab.notify import targets
 from collab.places import Places
 from collab.spans import DAY
 from collab.store import checks, open_store
 from collab.store.checks import faults
+from collab.views.inbox import open_items
 
 _RECENT_SECONDS = DAY
 _LOG_ENTRY = re.compile(r"^(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) \d+ ([a-z-]+) ", re.MULTILINE)

@@ -17,7 +17,7 @@ from collab.host import transcripts
 from collab.i18n import Phrase
 from collab.places import Places
 from collab.store import read_store
-from collab.view import look
+from collab.views.look import look
 
 # A change of format shows first in these.
 _NEWEST_TRANSCRIPTS = 20

@@ -13,6 +13,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from collab import outbox, spelling, wake
+from collab.clock.own import wait_for
 from collab.decide.delivery import route_to
 from collab.decide.names import find_session, session_address
 from collab.decide.plan import Plan
@@ -73,10 +74,10 @@ def begin(places: Places, db: Store, plan: Plan, target: Session) -> Trial:
     wake.ring(places)
     _wait(_HOOK_SECONDS, lambda: _has_fired(db, Event.FILE_CHANGED, now))
     if not is_caller:
-        return finish(db, plan.snapshot, _current(db, sent))
+        return finish(db, plan.snapshot, messages.stored(db, sent))
     by_hook = route_to(plan.snapshot, target) in (Route.TURN_END, Route.WAITER)
     # The Stop hook asks for mail only if a tick has told it to before the turn ends.
-    message = outbox.follow(
+    message = wait_for(
         places,
         db,
         sent,
@@ -98,8 +99,8 @@ def finish(db: Store, snapshot: Snapshot, message: Message) -> Trial:
     target = snapshot.session(message.to.session or message.session or "")
     # Mail that still waits for the caller cannot arrive while this command runs.
     patience = _HOOK_SECONDS if target.id == own_session() else _TURN_SECONDS
-    _wait(patience, lambda: _current(db, sent).state in (*ACTED_ON, State.FAILED, State.DEAD))
-    message = _current(db, sent)
+    _wait(patience, lambda: messages.stored(db, sent).state in (*ACTED_ON, State.FAILED, State.DEAD))
+    message = messages.stored(db, sent)
     if message.state in ACTED_ON:
         _wait(_HOOK_SECONDS, lambda: _has_fired(db, Event.STOP, since))
     events = {str(event): _has_fired(db, event, since) for event in Event}
@@ -121,12 +122,6 @@ def _wait(seconds: float, done: Callable[[], bool]) -> None:
     deadline = time.monotonic() + seconds
     while not done() and time.monotonic() < deadline:
         time.sleep(_POLL_SECONDS)
-
-
-def _current(db: Store, message_id: str) -> Message:
-    message = messages.get(db, message_id)
-    assert message
-    return message
 
 
 def _has_fired(db: Store, event: Event, since: float) -> bool:

@@ -7,8 +7,7 @@ import re
 import sqlite3
 from collections import namedtuple
 
-from collab.errors import Unreadable
-from collab.i18n import Phrase
+from collab.errors import cannot_read
 
 _REQUIRED = ("id", "custom_title")
 _OPTIONAL = ("cwd", "title", "created_at", "deleted_at", "status", "is_background_automation")
@@ -47,9 +46,7 @@ def listings(home: str, session: str | None = None) -> dict[str, Listing]:
     try:
         return {str(row[0]): _listing(*row[1:]) for row in _rows(path(home), session)}
     except (sqlite3.Error, TypeError, ValueError) as error:
-        raise Unreadable(
-            Phrase("{file} cannot be read: {error}", file=path(home), error=str(error))
-        ) from None
+        raise cannot_read(path(home), error) from None
 
 
 def _rows(file: str, session: str | None) -> list[tuple[object, ...]]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+# The host runs the file that this variable names before each of an agent's commands.
+ENV_FILE = "CODEBUDDY_ENV_FILE"
 _PASSWORD = "CODEBUDDY_GATEWAY_PASSWORD"
 # Blanking out a password of a few letters would spoil ordinary words.
 _SHORTEST_SECRET = 8

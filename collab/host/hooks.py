@@ -9,6 +9,7 @@ from enum import StrEnum
 
 # The host writes the payload and closes the pipe at once. A pipe that stays open must not hold us.
 _STDIN_SECONDS = 2.0
+_MAX_GLANCE_BYTES = 1024 * 1024
 
 
 class Event(StrEnum):
@@ -47,6 +48,15 @@ class Hook:
             self.asking = self.command or text("tool_name")
         elif text("notification_type") == "permission_prompt":
             self.asking = ""
+
+    def may_be_retitled(self, offset: int) -> bool:
+        """Whether its transcript may have a title past that byte."""
+        if not os.path.isfile(self.transcript):
+            return False
+        with open(self.transcript, "rb") as file:
+            file.seek(offset)
+            unread = file.read(_MAX_GLANCE_BYTES)
+        return len(unread) == _MAX_GLANCE_BYTES or b'"custom-title"' in unread
 
 
 def read_hook(event: Event) -> Hook:

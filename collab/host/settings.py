@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import Any
 
 from collab.errors import CollabError
+from collab.host import jsonc
+from collab.host.environment import ENV_FILE
 from collab.i18n import _
-from collab.setup import jsonc
-from collab.setup.layout import ENV_FILE
 
 Keys = tuple[str | int, ...]
 _WRITABLE = ("sandbox", "extraAllowWrite")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from collab.i18n import Phrase, Worded
 from collab.model.mail import Address, Origin, Sender
@@ -41,7 +41,7 @@ class Spec(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # Names the grant that holds its command, or that lets it read outside the workspace.
     grant: str | None = None
     # Made by `run --detach`: asked-for work, which is no timer and whose failure is for its role alone.
-    errand: bool = False
+    detached: bool = field(default=False, name="errand")
 
     @property
     def address(self) -> Address:
@@ -49,7 +49,7 @@ class Spec(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def sender(self) -> Sender:
-        return Sender(Origin.SCRIPT if self.errand else Origin.TIMER, self.name, None, None, None)
+        return Sender(Origin.SCRIPT if self.detached else Origin.TIMER, self.name, None, None, None)
 
     @property
     def has_command(self) -> bool:
@@ -109,3 +109,7 @@ class Run(Struct, frozen=True, kw_only=True):
     # Its command failed, so it ends as failed once the report has been handled.
     faulty: bool = False
     detail: Phrase | None = None
+
+
+def run_of(job: Job, slot: float, missed: int = 0) -> Run:
+    return Run(job=job.id, to=job.spec.address, name=job.spec.name, slot=slot, missed=missed)

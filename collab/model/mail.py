@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import namedtuple
 from enum import StrEnum
 
@@ -10,6 +11,8 @@ from collab.i18n import Phrase, Worded
 MAIN = "main"
 FORMER_MAIN = "former-main"
 MAX_BODY_BYTES = 8 * 1024 * 1024
+# A prompt has this much of a body, and the command that shows the rest.
+PROMPT_CHARS = 8000
 # `send` reads the config only when a queue is this long.
 SMALLEST_QUEUE_CAP = 20
 # What proves that a message is in a prompt. The same text inside a body gets a backslash before it.
@@ -186,3 +189,8 @@ class Message:
 
     def __repr__(self) -> str:
         return f"<Message {self.id} {self.state}>"
+
+
+def quoted(text: str) -> str:
+    """Someone's words, in which nothing can pass for a marker of ours."""
+    return re.sub(r"(?i)\[(?=\s*/?\s*collabd)", r"\\[", text)

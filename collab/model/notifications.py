@@ -1,4 +1,4 @@
-"""What has been pushed to the person, as plain data."""
+"""Where the person is notified, and what has been sent there."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from collab.i18n import Phrase
 from collab.model.alerts import Level
 
 
@@ -18,7 +19,7 @@ class Outcome(StrEnum):
     DIGEST = "digest"
 
 
-class Pushed(Struct, frozen=True):
+class Notification(Struct, frozen=True):
     serial: int
     channel: str
     # The alert's id, which is the same when a cause comes back.
@@ -27,3 +28,14 @@ class Pushed(Struct, frozen=True):
     outcome: Outcome
     at: float
     attempts: int
+
+
+class Channel(Struct, frozen=True):
+    """`key` and `name` may be stored and shown. `url` is a secret, and is None for the desktop."""
+
+    key: str
+    name: Phrase
+    url: str | None
+
+    def __repr__(self) -> str:
+        return f"<Channel {self.name}>"

@@ -11,9 +11,8 @@ from collab.host.credentials import without_password
 from collab.host.desktop import link
 from collab.i18n import _
 from collab.model.alerts import Alert
-from collab.model.notifications import Outcome
+from collab.model.notifications import Channel, Outcome
 from collab.notify import desktop, targets
-from collab.notify.settings import Channel
 from collab.places import Places
 
 _TITLE = "collabd"

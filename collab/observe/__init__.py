@@ -16,7 +16,7 @@ from collab.model.budget import counted_since
 from collab.model.mail import Origin, State
 from collab.model.tasks import idle_key
 from collab.observe.liveness import Liveness, find_liveness
-from collab.observe.schedule import load_schedule
+from collab.observe.schedule import load_notifications, load_schedule
 from collab.observe.sessions import Learnt, find_sessions
 from collab.places import Places
 from collab.store import (
@@ -103,7 +103,8 @@ def _from_store(places: Places, db: Store, now: float) -> Snapshot:
         ),
         pruned_at=retention.last_pruned(db),
         tickers=len(tickers.living(db)),
-        schedule=load_schedule(places, db, now),
+        schedule=load_schedule(db, now),
+        notifications=load_notifications(places, db, now),
     )
 
 

@@ -1,19 +1,19 @@
-"""The open part of the schedule. Every pass reads this, so it touches no history."""
+"""The open part of the schedule and of notifications. Every pass reads this, so it touches no history."""
 
 from __future__ import annotations
 
 import time
 
 from collab import beacons, processes
-from collab.decide.snapshot import Notices, Schedule
+from collab.decide.snapshot import Notifications, Schedule
 from collab.places import Places
-from collab.store import Store, approvals, jobs, pulses, pushes, runs
+from collab.store import Store, approvals, jobs, notifications, pulses, runs
 
 # The longest day, when the clocks go back.
 _DAY = 25 * 3600
 
 
-def load_schedule(places: Places, db: Store, now: float) -> Schedule:
+def load_schedule(db: Store, now: float) -> Schedule:
     open_runs = runs.open_runs(db)
     return Schedule(
         jobs=jobs.live(db),
@@ -25,14 +25,15 @@ def load_schedule(places: Places, db: Store, now: float) -> Schedule:
         called_back=runs.called_back(db),
         approvals=approvals.asked(db),
         refused_pulses=pulses.refused_teams(db, now - _DAY),
-        notices=_notices(places, db, now) if pushes.any_pressing(db) else Notices(),
     )
 
 
-def _notices(places: Places, db: Store, now: float) -> Notices:
+def load_notifications(places: Places, db: Store, now: float) -> Notifications:
+    if not notifications.any_pressing(db):
+        return Notifications()
     local = time.localtime(now)
-    return Notices(
-        pushes=pushes.current(db, now - _DAY),
+    return Notifications(
+        recent=notifications.current(db, now - _DAY),
         time_of_day=local.tm_hour * 3600 + local.tm_min * 60 + local.tm_sec + now % 1,
         tick_lingers=beacons.of_tick(places).is_lit(),
     )

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from collab.decide.snapshot import Presence, Session, Snapshot
+from collab.errors import cannot_read
 from collab.folders import folder_key
 from collab.host import credentials, desktop, transcripts
 from collab.host.desktop import Listing
@@ -79,9 +80,7 @@ def _read_news(
         try:
             cached = learnt.readings[session] = _read(places, file, readings.load(db, session), awaited)
         except OSError as error:
-            unreadable[session] = Phrase(
-                "{file} cannot be read: {error}", file=file.path, error=error.strerror or ""
-            )
+            unreadable[session] = cannot_read(file.path, error).why
         else:
             (marked.add if cached.marked else marked.discard)(session)
     return learnt, unreadable, marked & files.keys()

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from collab import envelope, spelling
+from collab import spelling
 from collab.decide.actions import Post
 from collab.decide.names import sender_now
 from collab.decide.plan import Plan
 from collab.i18n import Phrase, _
-from collab.model.mail import IN_DOUBT, Kind, Message, State
+from collab.model.mail import IN_DOUBT, PROMPT_CHARS, Kind, Message, State
 from collab.places import Places
+from collab.routes import envelope
 from collab.store import Store, messages, wakeups
 
 _LONGEST_RETRY_SECONDS = 300
@@ -48,7 +49,7 @@ def _body(places: Places, db: Store, plan: Plan, message: Message) -> str:
         return compose(places, db, plan, message.to.session or "") or _(
             "You no longer have a role in any team."
         )
-    return messages.body(db, message, envelope.MAX_BODY_CHARS)
+    return messages.body(db, message, PROMPT_CHARS)
 
 
 def take_back(db: Store, parcel: Parcel, reason: Phrase, now: float, back_off: bool = True) -> None:

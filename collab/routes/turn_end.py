@@ -5,7 +5,8 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterable
 
-from collab.places import Places, private
+from collab.files import private
+from collab.places import Places
 
 
 def expect(places: Places, sessions: Iterable[str]) -> None:

@@ -7,9 +7,8 @@ import contextlib
 from collab.errors import CollabError, Unreadable
 from collab.i18n import Phrase, _
 from collab.model import slots
-from collab.model.jobs import Job, Run, RunState, Spec
+from collab.model.jobs import Job, Run, RunState, Spec, run_of
 from collab.schedule import grants
-from collab.schedule.chores import run_of
 from collab.schedule.grants import Command, Grant
 from collab.schedule.outcomes import JOB_FAILED, withdraw
 from collab.store import Store, alerts, jobs, runs

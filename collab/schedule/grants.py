@@ -11,10 +11,11 @@ from contextlib import contextmanager
 
 import msgspec
 
-from collab.errors import CollabError, Unreadable
+from collab.errors import CollabError, Unreadable, cannot_read
+from collab.files import private
 from collab.i18n import Phrase, _
 from collab.model.jobs import Spec
-from collab.places import config_dir, private
+from collab.places import config_dir
 
 _LOCK_SECONDS = 10
 
@@ -61,6 +62,14 @@ def find(spec: Spec) -> Grant | None:
     return grant if grant and grant.spec == spec else None
 
 
+def require(spec: Spec) -> Grant:
+    with _locked():
+        grant = find(spec)
+    if not grant:
+        raise Unreadable(Phrase("{file} does not approve it; add the job again", file=path()))
+    return grant
+
+
 def _load() -> dict[str, Grant]:
     try:
         with open(path(), "rb") as file:
@@ -68,11 +77,11 @@ def _load() -> dict[str, Grant]:
     except FileNotFoundError:
         return {}
     except (OSError, msgspec.DecodeError) as error:
-        raise Unreadable(Phrase("{file} cannot be read: {error}", file=path(), error=str(error))) from None
+        raise cannot_read(path(), error) from None
 
 
 @contextmanager
-def locked() -> Iterator[None]:
+def _locked() -> Iterator[None]:
     """Windows cannot replace a file that is being read, so a reader that must not fail takes this too."""
     from filelock import FileLock
 
@@ -83,7 +92,7 @@ def locked() -> Iterator[None]:
 
 @contextmanager
 def _editing() -> Iterator[dict[str, Grant]]:
-    with locked():
+    with _locked():
         grants, draft = _load(), f"{path()}.new"
         yield grants
         with open(draft, "wb", opener=private) as file:

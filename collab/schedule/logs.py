@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Collection
 
+from collab.files import private
 from collab.host.credentials import without_password
 from collab.i18n import _
-from collab.places import Places, private
+from collab.places import Places
 from collab.schedule.decoding import Decoder
 
 HEAD_BYTES = TAIL_BYTES = 512 * 1024

@@ -16,14 +16,14 @@ from collab.background import attending
 from collab.errors import Unreadable
 from collab.host.children import NO_CONSOLE, outside_any_session
 from collab.i18n import Phrase, _
+from collab.layout import Layout
 from collab.model.jobs import Job, Run, RunState
 from collab.places import Places
 from collab.schedule import grants, logs, outcomes
 from collab.schedule.decoding import Decoder
 from collab.schedule.execution import Ending, execute, shown
-from collab.schedule.grants import Command, Grant
+from collab.schedule.grants import Command
 from collab.schedule.sights import Sight
-from collab.setup.layout import Layout
 from collab.spans import span
 from collab.store import Store, jobs, runs
 
@@ -46,14 +46,6 @@ def spawn(places: Places, run: Run) -> None:
     threading.Thread(target=process.wait, daemon=True).start()
 
 
-def approved(job: Job) -> Grant:
-    with grants.locked():
-        grant = grants.find(job.spec)
-    if not grant:
-        raise Unreadable(Phrase("{file} does not approve it; add the job again", file=grants.path()))
-    return grant
-
-
 def run_job(places: Places, db: Store, run_id: int) -> None:
     """A run may be started twice, by a tick and by the one that takes over. Only one claims it."""
     run, now = runs.get(db, run_id), time.time()
@@ -64,7 +56,7 @@ def run_job(places: Places, db: Store, run_id: int) -> None:
     if not run:
         return
     try:
-        command = approved(job).command
+        command = grants.require(job.spec).command
         if job.next_at is None and not any(o.job == job.id and o.id != run.id for o in runs.open_runs(db)):
             grants.revoke(job.spec)
     except Unreadable as error:
@@ -117,8 +109,8 @@ class Runner:
         ]
         body, detail = "\n".join(filter(None, lines)), self._with_log(ending)
         with self._db:
-            told = outcomes.hand_over(self._db, self._run, job, body, now, faulty=faulty, detail=detail)
-            if told and faulty and job and not job.spec.errand:
+            told = outcomes.report(self._db, self._run, job, body, now, faulty=faulty, detail=detail)
+            if told and faulty and job and not job.spec.detached:
                 outcomes.alert_failure(self._db, told, detail, now)
 
     def _must_end(self) -> Phrase | None:

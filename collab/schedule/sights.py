@@ -9,7 +9,7 @@ import re
 import stat
 from collections.abc import Iterator
 
-from collab.errors import Unreadable
+from collab.errors import Unreadable, cannot_read
 from collab.folders import contains
 from collab.i18n import Phrase
 from collab.schedule.decoding import Decoder
@@ -65,9 +65,7 @@ def look_at(path: str, decoder: Decoder) -> str:
                 sight.take(chunk)
         return sight.text(decoder)
     except OSError as error:
-        raise Unreadable(
-            Phrase("{file} cannot be read: {error}", file=path, error=str(error.strerror))
-        ) from None
+        raise cannot_read(path, error) from None
 
 
 def _listing(root: str) -> str:

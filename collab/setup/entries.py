@@ -6,12 +6,13 @@ import os
 import stat
 
 from collab.host import settings
+from collab.host.environment import ENV_FILE
 from collab.host.settings import Settings, Uneditable
 from collab.i18n import _
+from collab.layout import ENV_SCRIPT, Layout
 from collab.places import Places
 from collab.setup import hooks
 from collab.setup.changes import Change
-from collab.setup.layout import ENV_FILE, ENV_SCRIPT, Layout
 from collab.setup.receipt import Receipt
 
 

@@ -8,9 +8,8 @@ from pathlib import Path
 from collab.host import settings
 from collab.host.settings import Hook, hook_shell
 from collab.i18n import Phrase
+from collab.layout import HOOK_SCRIPT, Layout, asset, shell_word
 from collab.places import Places
-from collab.setup.assets import asset_dir
-from collab.setup.layout import HOOK_SCRIPT, Layout, shell_word
 
 __all__ = ["Copy", "Hook", "hook_shell", "installed", "is_ours", "obstacles", "other_copies", "wanted"]
 
@@ -32,7 +31,7 @@ class Copy:
 def wanted(places: Places) -> list[Hook]:
     """The plugin's entries, pointed at this home's own script."""
     script = shell_word(Layout(places).hook)
-    wiring = settings.read(asset_dir() / "hooks" / "hooks.json").hooks()
+    wiring = settings.read(Path(asset("hooks", "hooks.json"))).hooks()
     return [replace(hook, command=hook.command.replace(_PLUGIN_SCRIPT, script)) for hook in wiring]
 
 

@@ -11,10 +11,10 @@ from pathlib import Path
 from collab.errors import CollabError
 from collab.host import settings
 from collab.i18n import _
+from collab.layout import Layout, shell_word
 from collab.places import Places, home_record
 from collab.setup import changes, entries, receipt, scripts, skill
 from collab.setup.changes import Change
-from collab.setup.layout import Layout, shell_word
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
+from collab.layout import Layout
 from collab.places import Places
-from collab.setup.layout import Layout
 
 
 class Receipt(msgspec.Struct):

@@ -9,9 +9,8 @@ import sys
 from pathlib import Path
 
 import collab
+from collab.layout import Layout, asset, shell_path, shell_word
 from collab.places import Places, config_dir, data_dir
-from collab.setup.assets import asset_dir
-from collab.setup.layout import Layout, shell_path, shell_word
 
 # No site and no PYTHON* variables: a project's own modules and virtualenv cannot shadow ours.
 _FLAGS = ("-I", "-S", "-X", "utf8")
@@ -90,7 +89,7 @@ def render(places: Places) -> dict[str, bytes]:
     words = {"python": shell_word(python()), "start": shell_word(layout.start)}
     run = " ".join([words["python"], *_FLAGS, words["start"]])
     data, config = os.path.abspath(data_dir()), os.path.abspath(config_dir())
-    hook = (asset_dir() / "hooks" / "hook.sh").read_text(encoding="utf-8")
+    hook = (Path(asset("hooks", "hook.sh"))).read_text(encoding="utf-8")
     texts = {
         layout.start: _START.format(
             build=_build(), folders=_import_folders(), home=places.home, data=data, config=config

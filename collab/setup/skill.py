@@ -9,9 +9,9 @@ from pathlib import Path
 
 from collab.host import settings
 from collab.i18n import _
+from collab.layout import asset
 from collab.places import Places
 from collab.setup import changes
-from collab.setup.assets import asset_dir
 from collab.setup.changes import Change
 from collab.setup.receipt import Receipt
 
@@ -38,11 +38,11 @@ def _instructions(places: Places, command: str) -> bytes:
         rest = f" {repair}\n\n{old['steps']}" if has_script else "\n\n"
         return f"## Set up\n\n<!-- installed -->\n{note}{rest}"
 
-    return _SET_UP.sub(section, (asset_dir() / "SKILL.md").read_text(encoding="utf-8"), count=1).encode()
+    return _SET_UP.sub(section, Path(asset("SKILL.md")).read_text(encoding="utf-8"), count=1).encode()
 
 
 def _files(places: Places, command: str) -> dict[str, bytes]:
-    roles = sorted(file for file in asset_dir().glob("roles/*") if file.is_file())
+    roles = sorted(file for file in Path(asset("roles")).iterdir() if file.is_file())
     return {"SKILL.md": _instructions(places, command), **{f"roles/{f.name}": f.read_bytes() for f in roles}}
 
 

@@ -7,8 +7,9 @@ import sqlite3
 import time
 
 from collab.errors import CollabError
+from collab.files import private
 from collab.i18n import _
-from collab.places import Places, private
+from collab.places import Places
 
 FORMAT_VERSION = 1
 _SCHEMA_DIR = os.path.join(os.path.dirname(__file__), "schema")

@@ -75,6 +75,12 @@ def get(db: Store, message_id: str) -> Message | None:
     return next(iter(select(db, "WHERE id = ?", message_id)), None)
 
 
+def stored(db: Store, message_id: str) -> Message:
+    """For an id that the store itself has given."""
+    [message] = select(db, "WHERE id = ?", message_id)
+    return message
+
+
 def with_key(db: Store, draft: Draft) -> Message | None:
     if draft.key is None:
         return None

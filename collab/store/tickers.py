@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections import namedtuple
 
 from collab.store import Store
 
 
-class Ticker(NamedTuple):
+class Ticker(namedtuple("Ticker", "engine pid since")):
     engine: int
     pid: int
     since: float

@@ -10,19 +10,18 @@ from collab import spelling
 from collab.decide.plan import Plan
 from collab.decide.snapshot import Schedule
 from collab.decide.teams import Role, Team
-from collab.envelope import quoted
 from collab.errors import Unreadable
+from collab.files import read_text
 from collab.host.prompts import label
 from collab.i18n import _, language
+from collab.layout import asset
 from collab.model.jobs import Job
-from collab.model.mail import MAIN, Kind, Message, State
+from collab.model.mail import MAIN, Kind, Message, State, quoted
 from collab.model.tasks import Task, TaskState
 from collab.model.titles import same_role, short_name
 from collab.places import Places, config_dir
-from collab.setup.assets import asset_dir
 from collab.spans import span
 from collab.store import Store, messages, notes
-from collab.textfiles import read_text
 
 # What each part may cost, in tokens. With the role's own text a brief stays under 600.
 _ROSTER, _TASKS, _MAIL, _SCHEDULE, _NOTES = 40, 110, 60, 40, 80
@@ -67,7 +66,7 @@ def instructions(role: str) -> str:
         for name in (short_name(role), kind)
         if name.replace("-", "").isalnum()
     ]
-    shipped = os.path.join(asset_dir(), "roles", f"{kind}.zh.md" if language() == "zh" else f"{kind}.md")
+    shipped = asset("roles", f"{kind}.zh.md" if language() == "zh" else f"{kind}.md")
     try:
         return next(filter(None, map(read_text, [*own, shipped])), "").strip()
     except Unreadable as error:

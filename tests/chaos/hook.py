@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 from collab import cli, processes
+from collab.clock.rest import Rest
 from collab.host import gateway
-from collab.rest import Rest
 from collab.routes import parcels
 from tests.chaos.clock import Clock
 
@@ -18,13 +18,13 @@ STEPS = [
     ("before", "collab.store.wakeups:reserve"),
     ("after", "collab.store.messages:update"),
     ("after", "collab.store.wakeups:reserve"),
-    ("after", "collab.routes.push:Gateways.push"),
+    ("after", "collab.routes.gateways:Gateways.post"),
     ("before", "collab.host.gateway:reply"),
     ("before", "httpx:Client.post"),
     ("after", "collab.host.gateway:reply"),
-    ("after", "collab.routes.push:Gateways._pushed"),
-    ("before", "collab.act:_move"),
-    ("after", "collab.act:_move"),
+    ("after", "collab.routes.gateways:Gateways._posted"),
+    ("before", "collab.act.mail:_move"),
+    ("after", "collab.act.mail:_move"),
     ("before", "collab.tick:remember"),
 ]
 # A process that dies at a step exits with this plus the step's index.

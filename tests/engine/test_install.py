@@ -10,8 +10,8 @@ import pytest
 
 from collab import tickers
 from collab.host import settings
+from collab.layout import asset
 from collab.places import Places
-from collab.setup.assets import asset_dir
 from collab.stage import Bash, Hold, Tool, engines, until
 from collab.store import open_store
 
@@ -99,8 +99,8 @@ def test_the_plugin_brings_the_skill_and_nothing_ticks_twice(stage):
         stage.root / "ticks",
     )
     for name in (".codebuddy-plugin", "hooks"):
-        shutil.copytree(asset_dir() / name, repository / name)
-    shutil.copy(asset_dir() / "SKILL.md", repository)
+        shutil.copytree(Path(asset()) / name, repository / name)
+    shutil.copy(Path(asset()) / "SKILL.md", repository)
     for argv in (["marketplace", "add", str(repository)], ["install", "collabd@collabd"]):
         command = [*engines.fetch(stage.engine).command, "plugin", *argv]
         subprocess.run(command, env=stage.env, cwd=stage.workspace, input=b"", check=True)

@@ -10,7 +10,10 @@ from unittest import mock
 import psutil
 import pytest
 
-from collab import cli, outbox, permission, processes
+from collab import processes
+from collab.clock.own import own_tick
+from collab.commands._parser import parse
+from collab.hook import permission
 from collab.schedule import execution, grants, runner
 from collab.stage import until
 from collab.store import runs
@@ -133,7 +136,7 @@ def test_a_senders_own_tick_starts_no_command_and_a_runner_that_never_comes_fail
     world.ask("job", "add", "touch", "--in", "1s", "--", *python("pass"))
     world.passes(2)
     with mock.patch.object(runner, "spawn") as spawn:
-        outbox.own_tick(world.places, world.db, deliver=True)
+        own_tick(world.places, world.db, deliver=True)
         assert spawn.call_count == 0
         for _try in range(4):
             after(world, 31)
@@ -162,7 +165,7 @@ def test_a_senders_own_tick_starts_no_command_and_a_runner_that_never_comes_fail
     ],
 )
 def test_only_calls_that_run_nothing_skip_the_prompt(world, line, allowed):
-    assert cli.parse(line.split())
+    assert parse(line.split())
     assert permission._bus_only(line.split(), os.getcwd(), os.getcwd()) is allowed
 
 

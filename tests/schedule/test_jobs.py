@@ -6,7 +6,6 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from collab.observe.schedule import load_schedule
-from collab.schedule import chores
 from collab.store import jobs, retention, runs
 from tests.schedule.conftest import after, states
 
@@ -141,7 +140,7 @@ def test_nothing_runs_while_collabd_is_paused(world, main):
 
 def test_a_run_whose_tick_crashed_resumes_once(world, main):
     add(world, "--in", "1m")
-    with mock.patch.object(chores.Tell, "perform", side_effect=SystemExit), pytest.raises(SystemExit):
+    with mock.patch("collab.schedule.outcomes.report", side_effect=SystemExit), pytest.raises(SystemExit):
         after(world, 60)
     assert states(world) == ["pending"]
     world.tick()
@@ -206,7 +205,7 @@ def test_loading_the_schedule_does_not_read_history(world, main):
     def steps():
         counted = []
         world.db.set_progress_handler(lambda: counted.append(1), 1)
-        load_schedule(world.places, world.db, time.time())
+        load_schedule(world.db, time.time())
         world.db.set_progress_handler(None, 1)
         return len(counted)
 

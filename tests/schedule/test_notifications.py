@@ -8,7 +8,7 @@ import pytest
 
 from collab.model.notifications import Outcome
 from collab.notify import desktop, targets
-from collab.store import pushes
+from collab.store import notifications
 from tests.schedule.conftest import after, go_to_hour
 
 
@@ -33,7 +33,7 @@ def test_the_quota_moves_the_surplus_to_the_digest_and_alerts_pass(world, main, 
         major(world, f"finding {number}")
     world.ask("approval", "ask", "drop the table")
     assert len(phone.bodies) == 3 and "drop the table" in phone.bodies[2]
-    assert [str(item.alert.text) for item in pushes.digest_since(world.db, 0)] == ["finding 2"]
+    assert [str(item.alert.text) for item in notifications.digest_since(world.db, 0)] == ["finding 2"]
     go_to_hour(world, 1)
     major(world, "a new day")
     assert "a new day" in phone.bodies[3]
@@ -44,7 +44,7 @@ def test_quiet_hours(world, main, phone, hour, sent):
     phone.configure('quiet_hours = "２２：００～８"')
     go_to_hour(world, hour)
     major(world, "news")
-    assert (len(phone.bodies), len(pushes.digest_since(world.db, 0))) == (sent, 1 - sent)
+    assert (len(phone.bodies), len(notifications.digest_since(world.db, 0))) == (sent, 1 - sent)
 
 
 def test_bad_quiet_hours_are_named(world, phone):

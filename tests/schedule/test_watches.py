@@ -8,7 +8,7 @@ import pytest
 from collab.schedule import sights
 from collab.schedule.decoding import Decoder
 from collab.schedule.differences import MAX_CHANGE_CHARS, difference
-from collab.store import pushes
+from collab.store import notifications
 from tests.schedule.conftest import after, go_to_hour, python, states
 
 DAY = 86400
@@ -42,7 +42,10 @@ def test_five_days_of_a_daily_watch(world, main, phone):
     notification, alert = phone.bodies
     assert "nine times as much" in notification and f"workbuddy://chat/{main.id}" in notification
     assert "Job price failed" in alert
-    assert [item.alert.kind for item in pushes.digest_since(world.db, began)] == ["first-look", "finding"]
+    assert [item.alert.kind for item in notifications.digest_since(world.db, began)] == [
+        "first-look",
+        "finding",
+    ]
     assert states(world) == ["done"] * 4 + ["failed"]
 
 

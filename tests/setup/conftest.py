@@ -3,8 +3,8 @@ import json
 import pytest
 
 from collab.cli import main
+from collab.host.environment import ENV_FILE
 from collab.places import Places
-from collab.setup.layout import ENV_FILE
 
 
 @pytest.fixture

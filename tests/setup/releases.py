@@ -9,10 +9,9 @@ import sys
 import zipfile
 from pathlib import Path
 
-from collab.setup.assets import asset_dir
-from collab.setup.layout import shell_path
+from collab.layout import asset, shell_path
 
-ROOT = asset_dir()
+ROOT = Path(asset())
 # Read at import, before a test moves HOME: pip needs the user's own index and cache.
 PIP_ENV = {name: value for name, value in os.environ.items() if not name.startswith("COLLABD_")}
 NO_NETWORK = {"PIP_NO_INDEX": "1"}

@@ -8,9 +8,8 @@ from pathlib import Path
 import pytest
 
 from collab.host import settings
+from collab.layout import Layout, asset, shell_path, shell_word
 from collab.setup import hooks, scripts
-from collab.setup.assets import asset_dir
-from collab.setup.layout import Layout, shell_path, shell_word
 from tests.setup.shells import bare_env, shells
 
 pytestmark = pytest.mark.parametrize("shell", shells("bash", "dash", "zsh"))
@@ -146,9 +145,9 @@ def test_the_plugin_ticks_only_until_install_has_run(shell, places, run, tmp_pat
     stand_in.parent.mkdir()
     stand_in.write_bytes(b'#!/bin/sh\necho "$@"\n')
     stand_in.chmod(0o700)
-    wiring = settings.read(asset_dir() / "hooks" / "hooks.json").hooks()
+    wiring = settings.read(Path(asset("hooks", "hooks.json"))).hooks()
     command = next(hook.command for hook in wiring if hook.event == "Notification")
-    env = {"CODEBUDDY_PLUGIN_ROOT": shell_path(str(asset_dir())), "CODEBUDDY_CONFIG_DIR": places.home}
+    env = {"CODEBUDDY_PLUGIN_ROOT": shell_path(asset()), "CODEBUDDY_CONFIG_DIR": places.home}
     on_path = f"cd {shell_word(str(stand_in.parent))}; PATH=$PWD; {command}"
 
     assert fire(shell, command, **env) == ""

@@ -10,9 +10,10 @@ from collab import __version__, spelling, tickers, wake
 from collab.cli import main
 from collab.errors import CollabError
 from collab.host import settings
+from collab.host.environment import ENV_FILE
+from collab.layout import Layout, shell_word
 from collab.places import Places, find_places
 from collab.setup import hooks, plan, scripts, skill
-from collab.setup.layout import ENV_FILE, Layout, shell_word
 
 THEIRS = '{"hooks": [{"type": "command", "command": "notify-send 好了"}]}'
 FILES = {

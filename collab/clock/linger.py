@@ -1,4 +1,4 @@
-"""Who runs the tick, and for how long: the lock, the clock and the standby."""
+"""A tick that stays: it keeps the clock, or stands by for the one that does."""
 
 from __future__ import annotations
 
@@ -9,9 +9,10 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from collab import beacons, journal, processes, tickers, wake
+from collab.clock.lock import lock_of
 from collab.model.mail import State
 from collab.places import Places
 from collab.spans import DAY
@@ -21,37 +22,13 @@ from collab.store.facts import Fact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collab.clock.rest import Rest
     from collab.decide.plan import Plan
-    from collab.rest import Rest
     from collab.tick import Tick
 
 _STANDBY_SECONDS = 0.5
-# A tick that does not linger holds the lock for less than this.
-_LOCK_SECONDS = 5
 # The host ends an async hook after 23 days.
 _LIFETIME_SECONDS = 20 * DAY
-
-
-def lock_of(places: Places) -> FileLock:
-    # Deleting the file would send it to the desktop's Recycle Bin, which ends a process that does so often.
-    return FileLock(places.lock, mode=0o600, preserve_lock_file=True)
-
-
-def once(tick: Tick, ring: bool = True) -> Plan | None:
-    """One round, if no tick lingers. None if it was left to the holder of the lock."""
-    places = tick.places
-    if beacons.of_tick(places).is_lit():
-        wake.nudge(places)
-        return None
-    try:
-        with lock_of(places).acquire(timeout=_LOCK_SECONDS, cancel_check=beacons.of_tick(places).is_lit):
-            plan = tick.run_to_end()
-    except Timeout:
-        wake.nudge(places)
-        return None
-    if ring and (plan.owed or wake.stamp(places) != tick.stamp):
-        wake.summon(places)
-    return plan
 
 
 def for_engine(places: Places, db: Store, engine: int, born_at: float) -> bool:
@@ -64,15 +41,15 @@ def for_engine(places: Places, db: Store, engine: int, born_at: float) -> bool:
     finally:
         ticker_rows.remove(db, os.getpid())
     # Whoever found our place taken has relied on us, so look again now that it is free.
-    if not keeper.must_leave() and not _is_settled(places, db) and not beacons.of_tick(places).is_lit():
+    if (
+        not keeper.must_leave()
+        and not tickers.is_settled(places, db)
+        and not beacons.of_tick(places).is_lit()
+    ):
         return for_engine(places, db, engine, born_at)
-    if not _is_settled(places, db) and not tickers.is_retired(places, db, born_at):
+    if not tickers.is_settled(places, db) and not tickers.is_retired(places, db, born_at):
         wake.summon(places)
     return True
-
-
-def _is_settled(places: Places, db: Store) -> bool:
-    return facts.get(db, Fact.SETTLED) == wake.stamp(places)
 
 
 class Keeper:
@@ -102,7 +79,7 @@ class Keeper:
             self._cleanup.callback(self._let_go)
             while ticks != max_ticks and not self.must_leave():
                 if not self._take_lock():
-                    if self._engine and _is_settled(self._places, self._db):
+                    if self._engine and tickers.is_settled(self._places, self._db):
                         return
                     ticks += not self._engine and max_ticks is not None
                     time.sleep(_STANDBY_SECONDS)
@@ -111,7 +88,7 @@ class Keeper:
                 plan = self._attempt(tick)
                 ticks += 1
                 on_tick(tick)
-                if self._engine and _is_settled(self._places, self._db):
+                if self._engine and tickers.is_settled(self._places, self._db):
                     return
                 if plan and self._is_in_the_way(plan):
                     self._let_go()
@@ -127,7 +104,7 @@ class Keeper:
         return self._tick
 
     def _own_rest(self, tick: Tick) -> Rest:
-        from collab.rest import Rest
+        from collab.clock.rest import Rest
 
         self._rest = self._rest or self._cleanup.enter_context(Rest(tick, self.must_leave))
         return self._rest

@@ -1,4 +1,4 @@
-"""Where the scripts of one home's installation live. Cheap to import, since `send` spells commands."""
+"""Where the files of an installation are."""
 
 from __future__ import annotations
 
@@ -9,8 +9,6 @@ from collab.places import Places, data_dir
 
 HOOK_SCRIPT = "collabd.sh"
 ENV_SCRIPT = "collabd-path.sh"
-# The host runs the file that this variable names before each of an agent's commands.
-ENV_FILE = "CODEBUDDY_ENV_FILE"
 
 
 class Layout:
@@ -36,3 +34,10 @@ def shell_path(path: str) -> str:
 
 def shell_word(path: str) -> str:
     return "'" + shell_path(path).replace("'", "'\\''") + "'"
+
+
+def asset(*path: str) -> str:
+    """SKILL.md, hooks/ or roles/. A wheel carries them inside the package; a checkout has them at its top."""
+    package = os.path.dirname(os.path.realpath(__file__))
+    packed = os.path.join(package, "assets")
+    return os.path.join(packed if os.path.isdir(packed) else os.path.dirname(package), *path)

@@ -19,7 +19,7 @@ from collab.model.mail import Kind, Message, State
 from collab.model.tasks import Task, TaskState
 from collab.model.titles import short_name
 from collab.spans import DAY, span
-from collab.store import Store, alerts, approvals, history, pushes, tasks, wakeups
+from collab.store import Store, alerts, approvals, history, notifications, tasks, wakeups
 
 DEFAULT_SECONDS = DAY
 # Mail waits for the end of a turn as a matter of course, and a question for its answer.
@@ -183,7 +183,7 @@ class _Look:
             if item.alert.standing and item.alert.level.is_pressing
             if item.cleared_at and item.cleared_at - item.raised_at >= _BLIP_SECONDS
         ]
-        kept = pushes.digest_since(self._db, self._since)
+        kept = notifications.digest_since(self._db, self._since)
         latest = {item.alert.id: item for item in (*passed, *kept, *minor) if not item.dismissed}
         for item in sorted(latest.values(), key=lambda item: -item.raised_at):
             if item.alert.id not in shown:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from collab import journal, processes
-from collab.hook import may_be_member
+from collab.hook.glance import may_be_member
 from collab.host import credentials, hooks
 from collab.host.hooks import Event, Hook
 from collab.places import Places
@@ -18,7 +18,7 @@ def answer(places: Places, db: Store, hook: Hook) -> object | None:
     if hook.event is Event.PERMISSION:
         return _permit(places, db, hook)
     if hook.event is Event.STOP and hook.session and hook.can_continue:
-        return _hand_over(places, db, hook)
+        return _deliver(places, db, hook)
     return None
 
 
@@ -43,7 +43,7 @@ def _brief(places: Places, db: Store, hook: Hook) -> str:
 
 
 def _permit(places: Places, db: Store, hook: Hook) -> object | None:
-    from collab import permission
+    from collab.hook import permission
 
     if hook.command and permission.allows(
         hook.command, cwd=hook.cwd, workspace=hook.workspace, places=places
@@ -54,11 +54,11 @@ def _permit(places: Places, db: Store, hook: Hook) -> object | None:
     return None
 
 
-def _hand_over(places: Places, db: Store, hook: Hook) -> object | None:
+def _deliver(places: Places, db: Store, hook: Hook) -> object | None:
     """The turn-end route. It takes no lock: reserving the batch is what keeps other routes off it."""
+    from collab.act.follow import follow_mains
     from collab.decide.actions import Post
     from collab.decide.plan import decide
-    from collab.follow import follow_mains
     from collab.model.mail import Route
     from collab.observe import observe
     from collab.routes import parcels

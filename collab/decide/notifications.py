@@ -1,4 +1,4 @@
-"""Which inbox items are pushed to the person now: each once on each channel."""
+"""Which inbox items the person is notified of now: each once on each channel."""
 
 from __future__ import annotations
 
@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from collab.decide.actions import Action, Linger
+from collab.decide.chores import Defer, Notify
 from collab.decide.snapshot import Snapshot
 from collab.i18n import Phrase
 from collab.model.alerts import Alert, Filed, Level
-from collab.model.notifications import Outcome, Pushed
-from collab.notify.chores import Defer, Push
-from collab.notify.settings import Channel
+from collab.model.notifications import Channel, Notification, Outcome
 
 _NOTIFIER_FAILED = "notifier-failed"
 _ITEMS_AT_ONCE = 3
@@ -22,13 +21,13 @@ _RETRY_SECONDS = (60, 300, 900, 3600)
 _REPEAT_SECONDS = 3600
 
 
-def push(snapshot: Snapshot, raised: list[Alert]) -> list[Action]:
+def notify(snapshot: Snapshot, raised: list[Alert]) -> list[Action]:
     channels = snapshot.config.notify.channels()
     if snapshot.paused or not channels or not snapshot.inbox:
         return []
     actions: list[Action] = []
     ready: list[Filed] = []
-    room, begun = _room(snapshot), {pushed.serial for pushed in snapshot.schedule.notices.pushes}
+    room, begun = _room(snapshot), {sent.serial for sent in snapshot.notifications.recent}
     for item in _pressing(snapshot, raised):
         counts = item.serial not in begun and item.alert.level is Level.NOTIFY
         if item.serial not in begun and (at := _ripe_at(snapshot, item)) > snapshot.now:
@@ -55,29 +54,25 @@ def _pressing(snapshot: Snapshot, raised: list[Alert]) -> Iterator[Filed]:
 
 def _room(snapshot: Snapshot) -> int:
     """How many more notifications may go now. Alerts do not count."""
-    notices, settings = snapshot.schedule.notices, snapshot.config.notify
-    if settings.is_quiet(notices.time_of_day):
+    past, settings = snapshot.notifications, snapshot.config.notify
+    if settings.is_quiet(past.time_of_day):
         return 0
-    midnight = snapshot.now - notices.time_of_day
-    today = (
-        pushed for pushed in notices.pushes if pushed.at >= midnight and pushed.outcome is not Outcome.DIGEST
-    )
-    return settings.per_day - len({pushed.serial for pushed in today if pushed.level is Level.NOTIFY})
+    midnight = snapshot.now - past.time_of_day
+    today = (sent for sent in past.recent if sent.at >= midnight and sent.outcome is not Outcome.DIGEST)
+    return settings.per_day - len({sent.serial for sent in today if sent.level is Level.NOTIFY})
 
 
 def _ripe_at(snapshot: Snapshot, item: Filed) -> float:
-    notices = snapshot.schedule.notices
+    past = snapshot.notifications
     app_is_open = snapshot.engines or any(session.is_open for session in snapshot.sessions.values())
-    if not (notices.tick_lingers or app_is_open):
+    if not (past.tick_lingers or app_is_open):
         return 0
-    earlier = (
-        p.at + _REPEAT_SECONDS for p in notices.pushes if p.item == item.alert.id and item.alert.standing
-    )
+    earlier = (p.at + _REPEAT_SECONDS for p in past.recent if p.item == item.alert.id and item.alert.standing)
     return max([item.raised_at + item.alert.patience if item.alert.patience else 0, *earlier])
 
 
 def _on_channel(snapshot: Snapshot, channel: Channel, items: list[Filed]) -> Iterator[Action]:
-    history = {p.serial: p for p in snapshot.schedule.notices.pushes if p.channel == channel.key}
+    history = {p.serial: p for p in snapshot.notifications.recent if p.channel == channel.key}
     # A channel is not told of its own failure, and two that fail must not keep each other's alert alive.
     owed = [item for item in items if (item.alert.kind, item.alert.cause) != (_NOTIFIER_FAILED, channel.key)]
     unsent = [
@@ -88,19 +83,19 @@ def _on_channel(snapshot: Snapshot, channel: Channel, items: list[Filed]) -> Ite
     own_alerts = {item.serial for item in owed if item.alert.kind == _NOTIFIER_FAILED}
     if any((p.outcome is Outcome.FAILED or p.attempts > 1) and p.serial not in own_alerts for p in unsent):
         yield _failure(channel)
-    for pushed in unsent:
-        if pushed.attempts <= len(_RETRY_SECONDS):
+    for sent in unsent:
+        if sent.attempts <= len(_RETRY_SECONDS):
             yield Linger(
-                Phrase("a notification has not reached {channel}", channel=channel.name), at=_retry_at(pushed)
+                Phrase("a notification has not reached {channel}", channel=channel.name), at=_retry_at(sent)
             )
-    again = {pushed.serial for pushed in unsent if _retry_at(pushed) <= snapshot.now}
+    again = {sent.serial for sent in unsent if _retry_at(sent) <= snapshot.now}
     due = [item for item in owed if item.serial not in history or item.serial in again]
     for start in range(0, len(due), _ITEMS_AT_ONCE):
-        yield Push(channel, due[start : start + _ITEMS_AT_ONCE])
+        yield Notify(channel, due[start : start + _ITEMS_AT_ONCE])
 
 
-def _retry_at(pushed: Pushed) -> float:
-    return pushed.at + _RETRY_SECONDS[min(pushed.attempts, len(_RETRY_SECONDS)) - 1]
+def _retry_at(sent: Notification) -> float:
+    return sent.at + _RETRY_SECONDS[min(sent.attempts, len(_RETRY_SECONDS)) - 1]
 
 
 def _failure(channel: Channel) -> Alert:

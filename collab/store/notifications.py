@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collab.model.alerts import Filed, Level
-from collab.model.notifications import Outcome, Pushed
+from collab.model.notifications import Notification, Outcome
 from collab.store import Store, alerts
 
 
@@ -26,7 +26,7 @@ def any_pressing(db: Store) -> bool:
     return bool(db.execute(f"SELECT 1 FROM alerts INDEXED BY one_alert_per_cause WHERE {where}").fetchone())
 
 
-def current(db: Store, since: float) -> list[Pushed]:
+def current(db: Store, since: float) -> list[Notification]:
     """Those of open items, and all since then."""
     rows = db.execute(
         """SELECT * FROM pushes WHERE at >= ? UNION SELECT * FROM pushes WHERE serial IN (
@@ -34,7 +34,7 @@ def current(db: Store, since: float) -> list[Pushed]:
         (since,),
     )
     return [
-        Pushed(serial, channel, item, Level(level), Outcome(outcome), at, attempts)
+        Notification(serial, channel, item, Level(level), Outcome(outcome), at, attempts)
         for serial, channel, item, level, outcome, at, attempts in rows
     ]
 

@@ -8,9 +8,9 @@ from collections import deque
 from collections.abc import Callable
 
 from collab import journal, wake
+from collab.clock.watcher import watching
 from collab.decide.plan import Plan
 from collab.tick import Tick
-from collab.watcher import watching
 
 _SOONEST, _CALM, _LONGEST = 0.05, 3.0, 10.0
 # Polling uses about a thousandth of a core, however much a pass has to stat.

@@ -10,10 +10,11 @@ import contextlib
 import io
 import os
 
-from collab import cli
+from collab.commands._parser import parse
 from collab.errors import CollabError
+from collab.host.environment import ENV_FILE
+from collab.layout import Layout, shell_path
 from collab.places import Places
-from collab.setup.layout import ENV_FILE, Layout, shell_path
 
 
 def allows(command_line: str, *, cwd: str, workspace: str, places: Places) -> bool:
@@ -23,7 +24,7 @@ def allows(command_line: str, *, cwd: str, workspace: str, places: Places) -> bo
     # Up to the first quote that a path may hold, which the line must spell with escapes.
     if not command_line.lstrip(" \t\n'\"").startswith(tuple(name.split("'")[0] for name in names)):
         return False
-    from collab.setup.shell import literal_words
+    from collab.hook.shell import literal_words
 
     words = literal_words(command_line)
     return words is not None and words[0] in names and _bus_only(words[1:], cwd, workspace)
@@ -40,7 +41,7 @@ def _names(layout: Layout) -> list[str]:
 def _bus_only(argv: list[str], cwd: str, workspace: str) -> bool:
     try:
         with contextlib.redirect_stdout(io.StringIO()):
-            args = cli.parse(argv)
+            args = parse(argv)
     except SystemExit as helped:
         return not helped.code
     except CollabError:

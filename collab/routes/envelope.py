@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterable
 
 from collab.host import prompts
 from collab.i18n import _
-from collab.model.mail import Kind, Message, Origin
+from collab.model.mail import PROMPT_CHARS, Kind, Message, Origin, quoted
 from collab.spans import span
 
-MAX_BODY_CHARS = 8000
 _LATE_SECONDS = 120
-_OUR_MARKER = re.compile(r"\[(?=\s*/?\s*collabd)", re.IGNORECASE)
 
 
 def wrap(batch: Iterable[tuple[Message, str]], folders: Collection[str], command: str, now: float) -> str:
@@ -20,14 +17,9 @@ def wrap(batch: Iterable[tuple[Message, str]], folders: Collection[str], command
     return prompts.inert("\n\n".join(_one(message, body, command, now) for message, body in batch), folders)
 
 
-def quoted(text: str) -> str:
-    """Someone's words, in which nothing can pass for a marker of ours."""
-    return _OUR_MARKER.sub(r"\\[", text)
-
-
 def _one(message: Message, body: str, command: str, now: float) -> str:
-    lines = [f"[collabd {message.id}] {_heading(message, now)}", quoted(body[:MAX_BODY_CHARS])]
-    if message.length > MAX_BODY_CHARS:
+    lines = [f"[collabd {message.id}] {_heading(message, now)}", quoted(body[:PROMPT_CHARS])]
+    if message.length > PROMPT_CHARS:
         cut = _(
             "[…cut. All {count} characters: {command} show {id}]",
             count=message.length,

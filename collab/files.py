@@ -1,8 +1,10 @@
-"""Small files that people edit."""
+"""Reading the small files that people edit, and writing those that only the user may read."""
 
 from __future__ import annotations
 
-from collab.errors import Unreadable
+import os
+
+from collab.errors import Unreadable, cannot_read
 from collab.i18n import Phrase
 
 _MAX_CHARS = 1024 * 1024
@@ -18,7 +20,12 @@ def read_text(path: str) -> str:
     except UnicodeDecodeError:
         raise Unreadable(Phrase("{file} is not UTF-8; save it as UTF-8", file=path)) from None
     except OSError as error:
-        raise Unreadable(Phrase("{file} cannot be read: {error}", file=path, error=str(error))) from None
+        raise cannot_read(path, error) from None
     if len(text) > _MAX_CHARS:
         raise Unreadable(Phrase("{file} is over 1 MiB", file=path))
     return text
+
+
+def private(path: str, flags: int) -> int:
+    """An `opener` for files that only the user may read."""
+    return os.open(path, flags, 0o600)

@@ -24,18 +24,18 @@ _BARRED_SECONDS = 60
 
 class Gateways:
     def __init__(
-        self, home: str, db: Store, errands: Errands, clock: Callable[[], float], own_engine: int | None
+        self, home: str, db: Store, errands: Errands, now: Callable[[], float], own_engine: int | None
     ):
         self._home = home
         self._db = db
         self._errands = errands
-        self._clock = clock
+        self._now = now
         self._own_engine = own_engine
         # Which gateways refused this process, and when. Another process may have another password.
         self._barred: dict[int, float] = {}
 
     def adjust(self, engines: dict[int, Engine]) -> dict[int, Engine]:
-        now = self._clock()
+        now = self._now()
         self._barred = {pid: at for pid, at in self._barred.items() if now - at < _BARRED_SECONDS}
         guarded = {pid for pid, engine in engines.items() if engine.probe.guarded and pid != self._own_engine}
         barred = self._barred.keys() | (
@@ -52,14 +52,14 @@ class Gateways:
     def ask(self, engine: Engine) -> None:
         from collab.host import gateway
 
-        password, now = credentials.password(self._home), self._clock()
+        password, now = credentials.password(self._home), self._now()
         self._errands.start(
             f"ask {engine.pid}",
             lambda: gateway.probe(engine, password, now),
             lambda probe: self._heard(engine, probe),
         )
 
-    def push(self, parcel: Parcel) -> None:
+    def post(self, parcel: Parcel) -> None:
         from collab.host import acp, gateway
 
         session, password = parcel.post.session, credentials.password(self._home)
@@ -72,21 +72,21 @@ class Gateways:
             return gateway.reply(engine, password, session.id, parcel.text)
 
         self._errands.start(
-            f"push {parcel.batch[0].id} {parcel.batch[0].changed_at}",
+            f"post {parcel.batch[0].id} {parcel.batch[0].changed_at}",
             carry,
-            lambda outcome: self._pushed(parcel, engine, outcome),
+            lambda outcome: self._posted(parcel, engine, outcome),
         )
 
     def _heard(self, engine: Engine, probe: Probe) -> None:
         if probe.gateway is Gateway.LOCKED and engine.pid != self._own_engine:
-            self._barred[engine.pid] = self._clock()
+            self._barred[engine.pid] = self._now()
         else:
             probes.save(self._db, engine.pid, engine.probe.updated(probe))
 
-    def _pushed(self, parcel: Parcel, engine: Engine, outcome: Outcome) -> None:
+    def _posted(self, parcel: Parcel, engine: Engine, outcome: Outcome) -> None:
         from collab.host.gateway import Outcome
 
-        db, now = self._db, self._clock()
+        db, now = self._db, self._now()
         match outcome:
             case Outcome.UNKNOWN:
                 parcels.leave_in_doubt(db, parcel, now)

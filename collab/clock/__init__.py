@@ -1,0 +1,1 @@
+"""Who runs the tick, and for how long."""
