@@ -10,7 +10,7 @@ import os
 import sqlite3
 import zlib
 
-from collab.files import private
+from collab.files import create_private
 from collab.places import Places
 
 
@@ -20,9 +20,7 @@ class Beacon:
         self._held: sqlite3.Connection | None = None
 
     def light(self) -> bool:
-        # Only if it is new: closing any descriptor of the file would drop this process's lock on it.
-        if not os.path.exists(self._path):
-            os.close(private(self._path, os.O_CREAT | os.O_WRONLY))
+        create_private(self._path)
         self._held = self._held or self._try("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE", patience=0.2)
         return self._held is not None
 

@@ -41,7 +41,7 @@ class Delivery(Section, frozen=True):
     acp: bool = False
 
 
-class Team(Section, frozen=True):
+class Teamwork(Section, frozen=True):
     # Four fifths of the smaller windows among the host's models. The transcript does not give the window.
     hand_over_at_tokens: Count = 130_000
     idle_minutes: Count = 15
@@ -82,7 +82,7 @@ class Retention(Section, frozen=True):
 class Config(Section, frozen=True):
     brakes: Brakes = Brakes()
     delivery: Delivery = Delivery()
-    team: Team = Team()
+    team: Teamwork = Teamwork()
     notify: Notify = Notify()
     retention: Retention = Retention()
 

@@ -35,8 +35,13 @@ class Errands:
             then(future.result())
         return bool(finished)
 
-    def wait_for_any(self, seconds: float | None = None) -> None:
-        wait([future for future, _then in self._running.values()], seconds, "FIRST_COMPLETED")
+    def wait_for_any(self) -> None:
+        wait([future for future, _then in self._running.values()], return_when="FIRST_COMPLETED")
+
+    def finish(self, seconds: float) -> None:
+        """Settle those that end within the time."""
+        wait([future for future, _then in self._running.values()], seconds)
+        self.settle()
 
     def _run(self, work: Callable[[], T], future: Future[T]) -> None:
         try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import stat
 
 from collab.errors import Unreadable, cannot_read
 from collab.i18n import Phrase
@@ -29,3 +30,26 @@ def read_text(path: str) -> str:
 def private(path: str, flags: int) -> int:
     """An `opener` for files that only the user may read."""
     return os.open(path, flags, 0o600)
+
+
+def create_private(path: str) -> None:
+    # Only if it is new: closing any descriptor of a file drops the locks that SQLite holds on it.
+    if not os.path.exists(path):
+        os.close(private(path, os.O_CREAT | os.O_WRONLY))
+
+
+def made_private(path: str, flags: int) -> int:
+    """Like `private`, also for a file that was there already. A device's mode is not ours to change."""
+    descriptor = private(path, flags)
+    if os.name == "posix" and stat.S_ISREG(os.fstat(descriptor).st_mode):
+        os.chmod(descriptor, 0o600)
+    return descriptor
+
+
+def replace_whole(path: str, data: bytes) -> None:
+    """After a crash, the file is the old one or the new one."""
+    with open(f"{path}.new", "wb", opener=private) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    os.replace(f"{path}.new", path)

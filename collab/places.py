@@ -24,14 +24,14 @@ class Places:
         self.paused = os.path.join(self.bus, "paused")
         self.board = os.path.join(self.bus, "board.html")
         self.beacons = os.path.join(self.bus, "beacons")
-        # The lingering tick watches `nudges`; the host watches `doorbell`. Neither is ever deleted.
-        self.nudges = os.path.join(self.bus, "nudges")
+        # The lingering tick watches `pokes`; the host watches `doorbell`. Neither is ever deleted.
+        self.pokes = os.path.join(self.bus, "pokes")
         self.doorbell = os.path.join(self.bus, "doorbell")
         # One line of session ids, which hook.sh reads to learn whether a Stop has mail to hand over.
         self.turn_end = os.path.join(self.bus, "turn-end")
 
     def create(self) -> None:
-        for folder in (self.bus, self.beacons, self.nudges, self.doorbell):
+        for folder in (self.bus, self.beacons, self.pokes, self.doorbell):
             os.makedirs(folder, mode=0o700, exist_ok=True)
 
 

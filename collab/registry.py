@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
@@ -11,7 +10,7 @@ from typing import Annotated, Any
 import msgspec
 
 from collab.errors import cannot_read
-from collab.files import private, read_text
+from collab.files import read_text, replace_whole
 from collab.folders import folder_key
 from collab.i18n import Phrase
 from collab.model.roles import Registration
@@ -62,11 +61,7 @@ def editing(places: Places, db: Store, team: str, workspace: str) -> Iterator[di
         roles = _tidy(listed.roles)
         yield roles
         document["teams"].setdefault(team, {"workspace": workspace})["roles"] = roles
-        with open(f"{places.roles}.new", "w", encoding="utf-8", opener=private) as file:
-            file.write(json.dumps(document, ensure_ascii=False, indent=2) + "\n")
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(f"{places.roles}.new", places.roles)
+        replace_whole(places.roles, f"{json.dumps(document, ensure_ascii=False, indent=2)}\n".encode())
 
 
 def _tidy(roles: dict[str, str | None]) -> dict[str, str]:

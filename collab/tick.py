@@ -32,7 +32,7 @@ class Tick:
     ) -> None:
         self.places, self.db, self.now, self._only = places, db, time.time, only
         self.actor = Actor(places, db, self.now, own_engine)
-        # The last nudge that has been attended to, and everything that was done since `run` was called.
+        # The last poke that has been attended to, and everything that was done since `run` was called.
         self.stamp = 0
         self.done: list[Action] = []
 

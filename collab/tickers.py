@@ -50,7 +50,7 @@ def retire(places: Places) -> None:
     db = open_store(places)
     try:
         facts.put(db, Fact.RETIRED_AT, time.time())
-        wake.nudge(places)
+        wake.poke(places)
         leaving = living(db)
     finally:
         db.close()

@@ -18,15 +18,15 @@ def _touch(path: str) -> None:
         os.close(descriptor)
 
 
-def nudge(places: Places) -> None:
+def poke(places: Places) -> None:
     """Wake the lingering tick, if there is one."""
-    _touch(os.path.join(places.nudges, "nudge"))
+    _touch(os.path.join(places.pokes, "poke"))
 
 
 def stamp(places: Places) -> int:
-    """A number that changes with every nudge, and is never 0."""
+    """A number that changes with every poke, and is never 0."""
     try:
-        with open(os.path.join(places.nudges, "nudge"), "rb") as file:
+        with open(os.path.join(places.pokes, "poke"), "rb") as file:
             return int.from_bytes(file.read(6)) + 1
     except FileNotFoundError:
         return 1
@@ -43,7 +43,7 @@ def summon(places: Places) -> bool:
     A tick puts its beacon out before its last look at the store, so a lit beacon means that it will see
     the commit.
     """
-    nudge(places)
+    poke(places)
     lingering = beacons.of_tick(places).is_lit()
     if not lingering and not is_paused(places):
         ring(places)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from babel.messages import Catalog, extract, mofile, pofile
 
+from collab.model.approvals import ApprovalState
 from collab.model.jobs import RunState
 from collab.model.mail import State
 from collab.model.tasks import TaskState
@@ -20,7 +21,7 @@ def source_texts() -> list[str]:
     found = (
         text for file in files for _line, text, *_rest in extract.extract_from_file("python", file, keywords)
     )
-    states = (state for kind in (State, TaskState, RunState) for state in kind)
+    states = (state.phrase for kind in (State, TaskState, RunState, ApprovalState) for state in kind)
     return list(dict.fromkeys(map(str, [*found, *states])))
 
 

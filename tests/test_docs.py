@@ -225,7 +225,7 @@ def test_a_documented_command_runs(shown, request, monkeypatch):
     monkeypatch.setattr("webbrowser.open", lambda url: True)
     if sys.platform == "win32":
         # Git Bash hangs under Wine, and `doctor` passes without one.
-        monkeypatch.setattr("collab.setup.hooks.hook_shell", lambda: None)
+        monkeypatch.setattr("collab.host.settings.hook_shell", lambda: None)
     scene = Scene(world, shown.argv)
     clock = SimpleNamespace(time=time.time, monotonic=time.time, sleep=scene.time_passes)
     for module in ("clock.own", "routes.waiter", "schedule.pulses", "commands.status", "doctor.live"):

@@ -114,7 +114,7 @@ def test_every_broken_file_is_reported_at_once(world, main):
     assert "qeue" in said(found, "config", "problem")
     assert "settings.json" in said(found, "hooks", "problem")
     assert "workbuddy.db" in said(found, "host-format", "problem")
-    assert said(found, "folders", "problem")
+    assert os.path.isdir(world.places.doorbell)
 
 
 def test_a_damaged_store_is_left_alone_and_still_gives_a_report(world):

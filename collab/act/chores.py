@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from collab.decide.actions import Chore
 from collab.decide.chores import Clear, Defer, Expire, JobChore, Notify, Prune, Welcome
-from collab.model.approvals import Verdict
-from collab.model.notifications import Outcome
+from collab.model.approvals import ApprovalState
+from collab.model.notifications import NotificationState
 from collab.schedule import consent
 from collab.spans import DAY
 from collab.store import alerts, dispatches, messages, notifications, retention
@@ -31,7 +31,7 @@ def perform(actor: Actor, chore: Chore) -> bool:
         case Clear(kind, cause):
             alerts.clear(db, kind, cause, now)
         case Expire(approval):
-            consent.settle(db, approval, Verdict.EXPIRED, now)
+            consent.settle(db, approval, ApprovalState.EXPIRED, now)
         case Prune(days):
             retention.prune_batch(db, now - days * DAY, now)
         case JobChore():
@@ -42,16 +42,16 @@ def perform(actor: Actor, chore: Chore) -> bool:
 
 
 def _notify(actor: Actor, chore: Notify) -> None:
-    def send() -> Outcome:
+    def send() -> NotificationState:
         from collab.notify import sending
 
         return sending.send(actor.places, chore.channel, [item.alert for item in chore.items])
 
-    def record(outcome: Outcome) -> None:
+    def record(outcome: NotificationState) -> None:
         with actor.db:
             for item in chore.items:
                 notifications.record(actor.db, item, chore.channel.key, outcome, actor.now())
 
     # Recorded first, so that a tick that takes over does not send it too.
-    record(Outcome.TRYING)
+    record(NotificationState.TRYING)
     actor.errands.start(f"notify {chore.channel.key} {chore.items[0].serial}", send, record)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 import zlib
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
 from collab import __version__, journal
 from collab.decide.plan import Plan
+from collab.files import made_private
 from collab.model.alerts import Filed
 from collab.places import Places
 from collab.store import Store, history
@@ -59,13 +61,13 @@ def refresh(places: Places, db: Store, plan: Plan, leaving: bool) -> None:
 
 
 def write(places: Places, db: Store, plan: Plan, inbox: list[Filed], mode: Mode, spare: str) -> None:
-    from collab.board import files, page
+    from collab.board import page
 
     earlier = _header(places)
     header = Header(_stamp(db, plan, mode), earlier.key if earlier else os.urandom(12).hex())
     parts = page.render(db, plan, inbox, mode, header)
     with history.in_passing(db):
-        files.swap_in(places.board, f"{places.board}.{spare}", parts, plan.snapshot.now)
+        _swap_in(places.board, f"{places.board}.{spare}", parts, plan.snapshot.now)
 
 
 def _is_due(places: Places, db: Store, plan: Plan, mode: Mode) -> bool:
@@ -110,3 +112,16 @@ def _stamp(db: Store, plan: Plan, mode: Mode) -> str:
         [one.id for one in snapshot.schedule.approvals],
     )
     return f"{zlib.crc32(ascii(state).encode()):08x}"
+
+
+def _swap_in(path: str, spare: str, parts: Iterable[bytes], at: float) -> None:
+    """Write `spare`, and put it in the place of `path`, dated `at`."""
+    with open(spare, "wb", opener=made_private) as file:
+        file.writelines(parts)
+    try:
+        os.replace(spare, path)
+    except PermissionError:
+        # On Windows a file that someone has open cannot be replaced, but can usually be written.
+        with open(spare, "rb") as new, open(path, "wb", opener=made_private) as old:
+            old.writelines(new)
+    os.utime(path, (at, at))

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import os
-import signal
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
 
 from filelock import Timeout
 
 from collab import beacons, journal, processes, tickers, wake
 from collab.clock.lock import lock_of
+from collab.interrupts import on_interrupt
 from collab.model.mail import State
 from collab.places import Places
 from collab.spans import DAY
@@ -27,6 +26,8 @@ if TYPE_CHECKING:
     from collab.tick import Tick
 
 _STANDBY_SECONDS = 0.5
+# For a look or a notification that is under way. One that takes longer is tried again by a later tick.
+_LAST_ERRANDS_SECONDS = 10
 # The host ends an async hook after 23 days.
 _LIFETIME_SECONDS = 20 * DAY
 
@@ -41,13 +42,11 @@ def for_engine(places: Places, db: Store, engine: int, born_at: float) -> bool:
     finally:
         ticker_rows.remove(db, os.getpid())
     # Whoever found our place taken has relied on us, so look again now that it is free.
-    if (
-        not keeper.must_leave()
-        and not tickers.is_settled(places, db)
-        and not beacons.of_tick(places).is_lit()
-    ):
+    if tickers.is_settled(places, db):
+        return True
+    if not keeper.must_leave() and not beacons.of_tick(places).is_lit():
         return for_engine(places, db, engine, born_at)
-    if not tickers.is_settled(places, db) and not tickers.is_retired(places, db, born_at):
+    if not tickers.is_retired(places, db, born_at):
         wake.summon(places)
     return True
 
@@ -73,29 +72,34 @@ class Keeper:
             or time.time() - self._born_at > _LIFETIME_SECONDS
         )
 
-    def keep(self, max_ticks: int | None = None, on_tick: Callable[[Tick], None] = lambda tick: None) -> None:
-        ticks = 0
-        with self._cleanup, self._leaving_on_signal():
+    def keep(self, max_ticks: int | None = None) -> int:
+        """Returns how many ticks it made. A turn of standing by counts towards `max_ticks` too."""
+        ticks = turns = 0
+        with self._cleanup, on_interrupt(self._interrupt):
             self._cleanup.callback(self._let_go)
-            while ticks != max_ticks and not self.must_leave():
+            while turns != max_ticks and not self.must_leave():
+                turns += 1
                 if not self._take_lock():
-                    if self._engine and tickers.is_settled(self._places, self._db):
-                        return
-                    ticks += not self._engine and max_ticks is not None
+                    if self._is_done():
+                        break
                     time.sleep(_STANDBY_SECONDS)
                     continue
                 tick, work = self._own_tick(), time.process_time()
                 plan = self._attempt(tick)
                 ticks += 1
-                on_tick(tick)
-                if self._engine and tickers.is_settled(self._places, self._db):
-                    return
+                if self._is_done():
+                    break
                 if plan and self._is_in_the_way(plan):
                     self._let_go()
-                if ticks != max_ticks:
+                if turns != max_ticks:
                     work = time.process_time() - work
                     self._own_rest(tick).after(plan, work)
-            self._finish_errands()
+            if self._tick:
+                self._tick.actor.errands.finish(_LAST_ERRANDS_SECONDS if self._engine is None else 1)
+        return ticks
+
+    def _is_done(self) -> bool:
+        return self._engine is not None and tickers.is_settled(self._places, self._db)
 
     def _own_tick(self) -> Tick:
         from collab.tick import Tick
@@ -138,21 +142,7 @@ class Keeper:
         self._beacon.put_out()
         self._lock.release(force=True)
 
-    def _finish_errands(self) -> None:
-        if self._tick and self._tick.actor.errands:
-            self._tick.actor.errands.wait_for_any(1)
-            self._tick.actor.errands.settle()
-
-    @contextlib.contextmanager
-    def _leaving_on_signal(self) -> Iterator[None]:
-        def leave(_number: int, _frame: object) -> None:
-            self._signalled = True
-            # Through the watcher: a handler that set the event itself could deadlock on the event's lock.
-            wake.nudge(self._places)
-
-        earlier = {number: signal.signal(number, leave) for number in (signal.SIGINT, signal.SIGTERM)}
-        try:
-            yield
-        finally:
-            for number, handler in earlier.items():
-                signal.signal(number, handler)
+    def _interrupt(self) -> None:
+        self._signalled = True
+        # Through the watcher: a handler that set the event itself could deadlock on the event's lock.
+        wake.poke(self._places)

@@ -26,13 +26,13 @@ def once(tick: Tick, ring: bool = True) -> Plan | None:
     """One round, if no tick lingers. None if it was left to the holder of the lock."""
     places = tick.places
     if beacons.of_tick(places).is_lit():
-        wake.nudge(places)
+        wake.poke(places)
         return None
     try:
         with lock_of(places).acquire(timeout=_LOCK_SECONDS, cancel_check=beacons.of_tick(places).is_lit):
             plan = tick.run_to_end()
     except Timeout:
-        wake.nudge(places)
+        wake.poke(places)
         return None
     if ring and (plan.owed or wake.stamp(places) != tick.stamp):
         wake.summon(places)

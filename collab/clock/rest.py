@@ -1,4 +1,4 @@
-"""How a lingering tick waits between passes: for a nudge, a finished request, a deadline or the next poll."""
+"""How a lingering tick waits between passes: for a poke, a finished request, a deadline or the next poll."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Rest(contextlib.ExitStack):
         self._works = deque([0.0], maxlen=4)
         self._look_every = _CALM
         try:
-            self.enter_context(watching(tick.places.nudges, self._news.set))
+            self.enter_context(watching(tick.places.pokes, self._news.set))
         except OSError as error:
             journal.write(tick.places, "watcher-failed", str(error))
             self._look_every = _UNWATCHED_SECONDS

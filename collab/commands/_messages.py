@@ -6,7 +6,8 @@ from argparse import Namespace
 
 from collab.commands._output import say, say_json
 from collab.commands._times import moment
-from collab.i18n import _
+from collab.errors import CollabError
+from collab.i18n import Phrase, _
 from collab.model.mail import Message
 from collab.store import Store, messages
 
@@ -40,3 +41,18 @@ def show_messages(args: Namespace, db: Store, shown: Message | list[Message]) ->
         say(heading, messages.body(db, message), "")
     if not shown:
         say(_("No messages."))
+
+
+def state_line(message: Message, reason: Phrase | None) -> str:
+    line = f"{message.id} → {message.to.name}: {message.state.phrase.local()}"
+    return f"{line} ({reason.local()})" if reason else line
+
+
+def find_message(db: Store, typed: str) -> Message:
+    wanted = typed.strip().lower()
+    message = (
+        messages.get(db, wanted if wanted.startswith("m-") else f"m-{wanted}") if wanted.isascii() else None
+    )
+    if not message:
+        raise CollabError(_("There is no message {id}. `collabd log` lists them.", id=typed))
+    return message

@@ -85,7 +85,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     command = _command(verb)
     examples = "\n".join(f"  collabd {example}" for example in command.EXAMPLES)
     parser = Parser(f"collabd {verb}", command.SUMMARY.local(), _("examples:") + "\n" + examples)
-    command.arguments(parser)
+    if hasattr(command, "arguments"):
+        command.arguments(parser)
     read = parser.parse_intermixed_args if parser.intermixed and "--" not in rest else parser.parse_args
     return read(rest, argparse.Namespace(verb=verb, command=command, json=False, home=None))
 
@@ -101,3 +102,7 @@ def overview() -> list[str]:
         "",
         _("`collabd COMMAND --help` shows options and examples. Every command takes --json."),
     ]
+
+
+def team_argument(parser: Parser) -> None:
+    parser.add_argument("--team", metavar="NAME", help=_("the team, if not that of this session or folder"))

@@ -3,27 +3,24 @@
 from __future__ import annotations
 
 import time
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Callable
 
 from collab import outbox, processes, wake
 from collab.caller import Caller
 from collab.clock.own import own_tick, wait_for
 from collab.commands._bodies import body_arguments
+from collab.commands._messages import state_line
 from collab.commands._output import report
-from collab.commands._parser import Parser
+from collab.commands._parser import Parser, team_argument
 from collab.commands._spans import parse_span
 from collab.errors import CollabError, UsageError, WaitRanOut
 from collab.i18n import Phrase, _
 from collab.model.mail import ACTED_ON, Address, Draft, Kind, Message, State
-from collab.store import Store, messages
+from collab.store import messages
 
 WAIT_SECONDS = 600
 _MAX_KEY_CHARS = 200
-
-
-def team_argument(parser: ArgumentParser) -> None:
-    parser.add_argument("--team", metavar="NAME", help=_("the team, if not that of this session or folder"))
 
 
 def sending_arguments(parser: Parser, before: str = "TO ") -> None:
@@ -73,7 +70,7 @@ def submit(caller: Caller, drafts: list[Draft]) -> list[str]:
     with caller.db:
         ids = [outbox.accept(caller.db, draft, time.time()) for draft in drafts]
     if all(draft.quiet for draft in drafts):
-        wake.nudge(caller.places)
+        wake.poke(caller.places)
     else:
         wake.summon(caller.places)
     return ids
@@ -89,10 +86,16 @@ def conclude(
     """Wait if asked to, and say where each message stands."""
     sent = await_all(args, caller, ids, done)
     reasons = [obstacle(caller, message) if not args.wait else message.reason for message in sent]
-    rows = [{"id": m.id, "state": m.state, "reason": reason} for m, reason in zip(sent, reasons, strict=True)]
-    report(args, rows[0] | ({"messages": rows} if len(rows) > 1 else {}), *map(standing, sent, reasons))
+    rows: list[dict[str, object]] = [
+        {"id": m.id, "state": m.state, "reason": reason} for m, reason in zip(sent, reasons, strict=True)
+    ]
+    report(args, one_or_all(rows), *map(state_line, sent, reasons))
     if args.wait:
         check_outcome(sent, done)
+
+
+def one_or_all(rows: list[dict[str, object]]) -> dict[str, object]:
+    return rows[0] | ({"messages": rows} if len(rows) > 1 else {})
 
 
 def await_all(
@@ -109,21 +112,6 @@ def check_outcome(sent: list[Message], done: Callable[[Message], bool]) -> None:
     for message in sent:
         if not done(message):
             raise WaitRanOut(_("The wait ran out. {id} is kept; do not send it again.", id=message.id))
-
-
-def standing(message: Message, reason: Phrase | None) -> str:
-    line = f"{message.id} → {message.to.name}: {message.state.phrase.local()}"
-    return f"{line} ({reason.local()})" if reason else line
-
-
-def find_message(db: Store, typed: str) -> Message:
-    wanted = typed.strip().lower()
-    message = (
-        messages.get(db, wanted if wanted.startswith("m-") else f"m-{wanted}") if wanted.isascii() else None
-    )
-    if not message:
-        raise CollabError(_("There is no message {id}. `collabd log` lists them.", id=typed))
-    return message
 
 
 def obstacle(caller: Caller, message: Message) -> Phrase | None:

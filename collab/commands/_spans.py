@@ -1,10 +1,14 @@
-"""Lengths of time, as people type them."""
+"""Lengths of time, and times past, as people type them."""
 
 from __future__ import annotations
 
 import re
+import time
 from argparse import ArgumentTypeError
+from datetime import datetime, timedelta
+from datetime import time as time_of_day
 
+from collab.commands._parser import Parser
 from collab.i18n import _
 from collab.numerals import DIGIT, with_digits
 from collab.spans import LONGEST
@@ -43,3 +47,25 @@ def parse_span(typed: str) -> float:
         if 0 < total <= LONGEST:
             return total
     raise ArgumentTypeError(_("{typed} is not a length of time such as 90s, 5m or 1h30m", typed=repr(typed)))
+
+
+def since_argument(parser: Parser, explanation: str) -> None:
+    parser.add_argument("--since", metavar="WHEN", type=_past_moment, help=explanation)
+
+
+def _past_moment(typed: str) -> float:
+    now, text = time.time(), typed.strip().replace("：", ":")
+    try:
+        if "-" in text:
+            at = datetime.fromisoformat(text).timestamp()
+        elif ":" in text:
+            today = datetime.combine(datetime.fromtimestamp(now), time_of_day.fromisoformat(text.zfill(5)))
+            at = (today - timedelta(days=today.timestamp() > now)).timestamp()
+        else:
+            at = now - parse_span(text)
+    except (ValueError, OverflowError, OSError, ArgumentTypeError):
+        problem = _("{typed} is not a time such as 8h, 22:00 or 2026-03-01", typed=repr(typed))
+        raise ArgumentTypeError(problem) from None
+    if at > now:
+        raise ArgumentTypeError(_("{typed} is in the future", typed=repr(typed)))
+    return at

@@ -13,14 +13,14 @@ from collab.errors import CollabError
 from collab.host import last_turn
 from collab.host.environment import own_session
 from collab.i18n import _
-from collab.model.approvals import Approval, Verdict, verdict_name
+from collab.model.approvals import Approval, ApprovalState
 from collab.schedule import assent, consent
 from collab.store import open_store
 
 
 def approval_data(approval: Approval, now: float) -> dict[str, object]:
     names = ("id", "action", "asker", "session", "run", "asked_at", "expires_at", "decided_at", "decided_in")
-    return {"state": consent.standing(approval, now), **{name: getattr(approval, name) for name in names}}
+    return {"state": approval.state_at(now), **{name: getattr(approval, name) for name in names}}
 
 
 def verdict_arguments(parser: Parser) -> None:
@@ -28,20 +28,20 @@ def verdict_arguments(parser: Parser) -> None:
     parser.add_argument("--reason", type=text_of(1000), metavar="TEXT", help=_("passed on to the asker"))
 
 
-def give_verdict(args: Namespace, verdict: Verdict) -> None:
+def give_verdict(args: Namespace, verdict: ApprovalState) -> None:
     blank_password(args, "reason")
     db, now, session = open_store(args.places), time.time(), own_session()
     approval = consent.find(db, args.id)
-    if session and verdict is Verdict.APPROVED and consent.standing(approval, now) is Verdict.ASKED:
+    if session and verdict is ApprovalState.APPROVED and approval.state_at(now) is ApprovalState.ASKED:
         _require_users_word(args, approval, session)
     with db:
         approval = consent.find(db, args.id)
-        if (state := consent.standing(approval, now)) is not Verdict.ASKED:
+        if (state := approval.state_at(now)) is not ApprovalState.ASKED:
             raise CollabError(
                 _(
                     "Approval {id} is already {state}. Nothing was changed.",
                     id=approval.id,
-                    state=verdict_name(state),
+                    state=state.phrase,
                 )
             )
         consent.settle(db, approval, verdict, now, session, args.reason or "")
@@ -50,11 +50,11 @@ def give_verdict(args: Namespace, verdict: Verdict) -> None:
         _(
             "Approval {id} is {state}: {action}",
             id=approval.id,
-            state=verdict_name(verdict),
+            state=verdict.phrase,
             action=approval.action,
         )
     ]
-    if session and session == approval.session and verdict is Verdict.APPROVED:
+    if session and session == approval.session and verdict is ApprovalState.APPROVED:
         lines.append(_("Run `collabd approval use {id}`, and do it only if that succeeds.", id=approval.id))
     report(args, approval_data(consent.find(db, args.id), now), *lines)
 

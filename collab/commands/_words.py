@@ -55,11 +55,19 @@ def _encoding(typed: str) -> str:
     return typed
 
 
-def count(typed: str) -> int:
+def count_to(most: int) -> Callable[[str], int]:
     """An argparse type."""
-    if not typed.strip().isdecimal() or not 0 < int(typed) < 10**9:
-        raise ArgumentTypeError(_("{typed} is not a whole number from 1 up", typed=repr(typed[:80])))
-    return int(typed)
+
+    def count(typed: str) -> int:
+        if not (typed.strip().isdecimal() and 0 < int(typed[:20]) <= most):
+            problem = _("{typed} is not a number from 1 to {most}", typed=repr(typed[:80]), most=most)
+            raise ArgumentTypeError(problem)
+        return int(typed)
+
+    return count
+
+
+count = count_to(10**9 - 1)
 
 
 def one_recipient(caller: Caller, typed: str) -> Address:

@@ -14,7 +14,6 @@ from collab.commands._verdicts import approval_data
 from collab.commands._words import blank_password, text_of
 from collab.host import last_turn
 from collab.i18n import Phrase, _
-from collab.model.approvals import verdict_name
 from collab.model.jobs import Run
 from collab.schedule import consent
 from collab.spans import DAY
@@ -87,9 +86,7 @@ def _use(args: Namespace) -> None:
 def _list(args: Namespace) -> None:
     now = time.time()
     listed = approvals.since(read_store(args.places), now - 7 * DAY)
-    rows = [
-        [one.id, verdict_name(consent.standing(one, now)).local(), one.asker, one.action] for one in listed
-    ]
+    rows = [[one.id, one.state_at(now).phrase.local(), one.asker, one.action] for one in listed]
     report(
         args, [approval_data(one, now) for one in listed], *(table(rows) or [_("There are no approvals.")])
     )

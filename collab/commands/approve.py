@@ -5,7 +5,7 @@ from argparse import Namespace
 from collab.commands import always
 from collab.commands._verdicts import give_verdict, verdict_arguments
 from collab.i18n import Phrase
-from collab.model.approvals import Verdict
+from collab.model.approvals import ApprovalState
 
 SUMMARY = Phrase("Allow the one action that an agent has asked about")
 EXAMPLES = ("approve p-1a2b3c4d",)
@@ -14,4 +14,4 @@ arguments = verdict_arguments
 
 
 def run(args: Namespace) -> None:
-    give_verdict(args, Verdict.APPROVED)
+    give_verdict(args, ApprovalState.APPROVED)

@@ -6,6 +6,7 @@ from argparse import Namespace
 from collab.caller import Caller
 from collab.commands import always
 from collab.commands._bodies import read_body
+from collab.commands._messages import state_line
 from collab.commands._output import report
 from collab.commands._parser import Parser
 from collab.commands._sending import (
@@ -13,8 +14,8 @@ from collab.commands._sending import (
     check_outcome,
     conclude,
     drafts_for,
+    one_or_all,
     sending_arguments,
-    standing,
     submit,
 )
 from collab.commands._spans import parse_span
@@ -59,16 +60,18 @@ def _print_answers(args: Namespace, caller: Caller, ids: list[str]) -> None:
         return messages.answer_to(db, question.id) is not None
 
     questions = await_all(args, caller, ids, has_answer)
-    rows, lines = [], []
+    rows: list[dict[str, object]] = []
+    lines = []
     for question in questions:
         answer = messages.answer_to(db, question.id)
         text = _take(db, answer) if answer else None
         provisional = bool(answer and answer.kind is Kind.PROVISIONAL)
         rows.append({"id": question.id, "state": question.state, "answer": text, "provisional": provisional})
-        lines += [standing(question, question.reason)] * (len(questions) > 1 or not text) + [text] * bool(
-            text
-        )
-    report(args, rows[0] | ({"messages": rows} if len(rows) > 1 else {}), *map(str, lines))
+        if len(questions) > 1 or not text:
+            lines.append(state_line(question, question.reason))
+        if text:
+            lines.append(text)
+    report(args, one_or_all(rows), *lines)
     check_outcome(questions, has_answer)
 
 

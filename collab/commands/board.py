@@ -6,9 +6,10 @@ from argparse import Namespace
 from pathlib import Path
 
 from collab import beacons
-from collab.board import files, page, refresh
+from collab.board import page, refresh
 from collab.board.refresh import Header, Mode
 from collab.commands._output import report
+from collab.commands._output_file import open_chosen
 from collab.commands._parser import Parser
 from collab.i18n import Phrase, _
 from collab.store import open_store, read_store
@@ -51,7 +52,7 @@ def _write_board(args: Namespace) -> str:
 def _write_copy(args: Namespace) -> str:
     db = read_store(args.places)
     plan = look(args.places, db)
-    with files.open_chosen(args.places, args.out) as file:
+    with open_chosen(args.places, args.out) as file:
         file.writelines(page.render(db, plan, open_items(args.places, plan), Mode.COPY, Header()))
     return file.name
 

@@ -5,8 +5,7 @@ from argparse import Namespace
 from collab.caller import Caller
 from collab.commands import always
 from collab.commands._output import report
-from collab.commands._parser import Parser
-from collab.commands._sending import team_argument
+from collab.commands._parser import Parser, team_argument
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
 from collab.model.mail import MAIN

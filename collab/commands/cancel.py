@@ -5,9 +5,9 @@ from argparse import Namespace
 
 from collab import wake
 from collab.commands import always
+from collab.commands._messages import find_message
 from collab.commands._output import report
 from collab.commands._parser import Parser
-from collab.commands._sending import find_message
 from collab.decide.recovery import dead_notice
 from collab.errors import CollabError
 from collab.host.environment import own_session

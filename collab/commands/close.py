@@ -6,9 +6,9 @@ from argparse import Namespace
 from collab import wake
 from collab.caller import Caller
 from collab.commands import always
+from collab.commands._messages import find_message
 from collab.commands._output import report
 from collab.commands._parser import Parser
-from collab.commands._sending import find_message
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
 from collab.model.mail import MAIN, Kind, Origin, State

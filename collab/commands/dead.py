@@ -3,10 +3,8 @@ from __future__ import annotations
 from argparse import Namespace
 
 from collab.commands import always
-from collab.commands._messages import message_data
+from collab.commands._messages import message_data, state_line
 from collab.commands._output import report
-from collab.commands._parser import Parser
-from collab.commands._sending import standing
 from collab.commands._tables import clip
 from collab.i18n import Phrase, _
 from collab.model.mail import State
@@ -17,17 +15,13 @@ EXAMPLES = ("dead",)
 bus_only = always
 
 
-def arguments(parser: Parser) -> None:
-    """It takes none."""
-
-
 def run(args: Namespace) -> None:
     db = read_store(args.places)
     letters = [(m, messages.body(db, m, 200)) for m in messages.open_messages(db) if m.state is State.DEAD]
     lines = [
         line
         for message, start in letters
-        for line in (standing(message, message.reason), f"  {clip(start, 90)}")
+        for line in (state_line(message, message.reason), f"  {clip(start, 90)}")
     ]
     closing = (
         _("`collabd retry ID` sends one again; `collabd cancel ID` drops it.")

@@ -5,7 +5,7 @@ from argparse import Namespace
 from collab.commands import always
 from collab.commands._verdicts import give_verdict, verdict_arguments
 from collab.i18n import Phrase
-from collab.model.approvals import Verdict
+from collab.model.approvals import ApprovalState
 
 SUMMARY = Phrase("Refuse the action that an agent has asked about")
 EXAMPLES = ('deny p-1a2b3c4d --reason "Not before Monday."',)
@@ -14,4 +14,4 @@ arguments = verdict_arguments
 
 
 def run(args: Namespace) -> None:
-    give_verdict(args, Verdict.DENIED)
+    give_verdict(args, ApprovalState.DENIED)

@@ -1,9 +1,6 @@
 from __future__ import annotations
 
-import time
-from argparse import ArgumentTypeError, Namespace
-from datetime import datetime, timedelta
-from datetime import time as time_of_day
+from argparse import Namespace
 
 from msgspec import to_builtins
 
@@ -11,7 +8,7 @@ from collab.commands import always
 from collab.commands._items import abridged, is_finding
 from collab.commands._output import report
 from collab.commands._parser import Parser
-from collab.commands._spans import parse_span
+from collab.commands._spans import since_argument
 from collab.commands._tables import clip
 from collab.commands._times import moment
 from collab.i18n import Phrase, _
@@ -28,30 +25,8 @@ _ENTRIES, _CELLS = 5, 100
 
 
 def arguments(parser: Parser) -> None:
-    add_since(parser, _("a length of time, a time of day or a date (default: 24h)"))
+    since_argument(parser, _("a length of time, a time of day or a date (default: 24h)"))
     parser.add_argument("--all", action="store_true", help=_("list everything, not only one screen"))
-
-
-def add_since(parser: Parser, explanation: str) -> None:
-    parser.add_argument("--since", metavar="WHEN", type=_past_moment, help=explanation)
-
-
-def _past_moment(typed: str) -> float:
-    now, text = time.time(), typed.strip().replace("：", ":")
-    try:
-        if "-" in text:
-            at = datetime.fromisoformat(text).timestamp()
-        elif ":" in text:
-            today = datetime.combine(datetime.fromtimestamp(now), time_of_day.fromisoformat(text.zfill(5)))
-            at = (today - timedelta(days=today.timestamp() > now)).timestamp()
-        else:
-            at = now - parse_span(text)
-    except (ValueError, OverflowError, OSError, ArgumentTypeError):
-        problem = _("{typed} is not a time such as 8h, 22:00 or 2026-03-01", typed=repr(typed))
-        raise ArgumentTypeError(problem) from None
-    if at > now:
-        raise ArgumentTypeError(_("{typed} is in the future", typed=repr(typed)))
-    return at
 
 
 def run(args: Namespace) -> None:

@@ -10,9 +10,8 @@ from collab import spelling, wake
 from collab.caller import Caller
 from collab.commands import always
 from collab.commands._output import report
-from collab.commands._parser import Parser
+from collab.commands._parser import Parser, team_argument
 from collab.commands._roles import checked_name
-from collab.commands._sending import team_argument
 from collab.commands._spans import parse_span
 from collab.commands._times import moment
 from collab.decide.teams import Team

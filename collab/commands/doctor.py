@@ -4,11 +4,11 @@ import json
 from argparse import Namespace
 
 from collab.commands import always
+from collab.commands._findings import finding_lines, findings_data
+from collab.commands._messages import find_message
 from collab.commands._output import report, say
 from collab.commands._parser import Parser
-from collab.commands._sending import find_message
-from collab.commands._tables import table
-from collab.doctor.findings import Finding, Verdict, are_sound
+from collab.doctor.findings import are_sound
 from collab.errors import UsageError
 from collab.i18n import Phrase, _
 from collab.store import open_store
@@ -69,23 +69,3 @@ def _try_live(args: Namespace, plan: Plan) -> Trial:
 def _trial_data(trial: Trial) -> dict[str, object]:
     message = {"id": trial.message.id, "state": trial.message.state}
     return {**message, "pending": trial.pending, "events": trial.events, "routes": trial.routes}
-
-
-def findings_data(findings: list[Finding]) -> dict[str, object]:
-    rows = [{"check": f.check, "verdict": f.verdict, "text": f.text, "remedy": f.remedy} for f in findings]
-    return {"ok": are_sound(findings), "findings": rows}
-
-
-def finding_lines(findings: list[Finding]) -> list[str]:
-    words = {
-        Verdict.OK: _("ok"),
-        Verdict.NOTE: _("note"),
-        Verdict.WARNING: _("WARNING"),
-        Verdict.PROBLEM: _("PROBLEM"),
-    }
-    rows = []
-    for finding in findings:
-        rows.append((words[finding.verdict], finding.text.local()))
-        if finding.remedy:
-            rows.append(("", f"→ {finding.remedy.local()}"))
-    return table(rows)

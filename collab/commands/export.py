@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from msgspec.json import encode
 
 from collab import __version__
-from collab.board.files import open_chosen
 from collab.commands._output import report
+from collab.commands._output_file import open_chosen
 from collab.commands._parser import Parser
 from collab.host import credentials
 from collab.host.environment import without_password

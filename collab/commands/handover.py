@@ -7,8 +7,7 @@ from collab.caller import Caller
 from collab.commands import always
 from collab.commands._bodies import body_arguments, read_body
 from collab.commands._output import report
-from collab.commands._parser import Parser
-from collab.commands._sending import team_argument
+from collab.commands._parser import Parser, team_argument
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
 from collab.model.mail import FORMER_MAIN, MAIN

@@ -1,27 +1,23 @@
 from __future__ import annotations
 
 import contextlib
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from collab import tickers, wake
 from collab.clock.own import own_tick
+from collab.commands._changes import change_lines, changes_data, dry_run_argument
 from collab.commands._output import complain, report
 from collab.host import settings, transcripts
 from collab.i18n import Phrase, _
 from collab.layout import Layout
 from collab.places import Places
 from collab.setup import entries, hooks, plan
-from collab.setup.changes import Change
 from collab.store import open_store
 
 SUMMARY = Phrase("Put the skill and hooks in the host's home, or bring them up to date")
 EXAMPLES = ("install --dry-run", "install", "install --home ~/.codebuddy")
 
-
-def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--dry-run", action="store_true", help=_("show what would change, and change nothing")
-    )
+arguments = dry_run_argument
 
 
 def run(args: Namespace) -> int:
@@ -32,7 +28,7 @@ def run(args: Namespace) -> int:
     added = entries.alone(places, on_path=planned.on_path)
     warnings = [] if planned.refusal else hooks.obstacles(places)
     data = {
-        **changes_json(args, planned.changes),
+        **changes_data(args, planned.changes),
         "command": planned.command,
         "launcher": Layout(places).launcher,
         "hooked": planned.refusal is None,
@@ -65,16 +61,6 @@ def _install(places: Places, planned: plan.Install) -> None:
         with contextlib.closing(open_store(places)) as db:
             own_tick(places, db, deliver=False)
     wake.ring(places)
-
-
-def changes_json(args: Namespace, changes: list[Change]) -> dict[str, object]:
-    listed = [{"action": change.action, "path": str(change.path)} for change in changes]
-    return {"home": args.places.home, "dry_run": args.dry_run, "changes": listed}
-
-
-def change_lines(changes: list[Change]) -> list[str]:
-    words = {"create": _("create"), "update": _("update"), "delete": _("delete")}
-    return [f"  {words[change.action]}  {change.path}" for change in changes]
 
 
 def _outcome(args: Namespace, planned: plan.Install, added: str) -> list[str]:

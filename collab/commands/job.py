@@ -7,9 +7,8 @@ from collab import wake
 from collab.caller import Caller
 from collab.commands._new_jobs import add_arguments, job_name, new_job
 from collab.commands._output import report
-from collab.commands._parser import Parser
+from collab.commands._parser import Parser, team_argument
 from collab.commands._runs import coming, job_data, job_row, run_data, run_row
-from collab.commands._sending import team_argument
 from collab.commands._tables import table
 from collab.commands._words import WithCommand, count
 from collab.errors import CollabError

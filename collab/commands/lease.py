@@ -7,8 +7,7 @@ from argparse import Namespace
 from collab.caller import Caller
 from collab.commands import always
 from collab.commands._output import report
-from collab.commands._parser import Parser
-from collab.commands._sending import team_argument
+from collab.commands._parser import Parser, team_argument
 from collab.commands._spans import parse_span
 from collab.commands._tables import table
 from collab.errors import CollabError

@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from argparse import ArgumentTypeError, Namespace
+from argparse import Namespace
 
 from msgspec.structs import asdict
 
@@ -8,9 +8,10 @@ from collab.commands import always
 from collab.commands._messages import message_data
 from collab.commands._output import report
 from collab.commands._parser import Parser
+from collab.commands._spans import since_argument
 from collab.commands._tables import clip, table
 from collab.commands._times import moment
-from collab.commands.digest import add_since
+from collab.commands._words import count_to
 from collab.decide.names import find_team
 from collab.decide.plan import Plan
 from collab.i18n import Phrase, _
@@ -26,7 +27,6 @@ SUMMARY = Phrase("Search the messages, and show who was main, when and why")
 EXAMPLES = ("log", "log 数据库 --since 8h", "log --role main --state dead", "log --mains")
 bus_only = always
 _EXCERPT_CELLS, _LEAD_CHARS, _JSON_CHARS = 60, 12, 2000
-_MOST = 100_000
 
 Change = tuple[Succession, Phrase]
 
@@ -39,16 +39,12 @@ def arguments(parser: Parser) -> None:
     parser.add_argument(
         "--state", action="append", choices=states, default=[], metavar="STATE", help=", ".join(states)
     )
-    add_since(parser, _("a length of time, a time of day or a date"))
+    since_argument(parser, _("a length of time, a time of day or a date"))
     parser.add_argument("--team", help=_("only this team"))
-    parser.add_argument("--limit", type=_limit, default=30, help=_("how many messages (default: 30)"))
+    parser.add_argument(
+        "--limit", type=count_to(100_000), default=30, help=_("how many messages (default: 30)")
+    )
     parser.add_argument("--mains", action="store_true", help=_("only who was main"))
-
-
-def _limit(typed: str) -> int:
-    if not (typed.isdecimal() and 0 < int(typed) <= _MOST):
-        raise ArgumentTypeError(_("{typed} is not a number from 1 to {most}", typed=repr(typed), most=_MOST))
-    return int(typed)
 
 
 def run(args: Namespace) -> None:

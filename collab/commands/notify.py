@@ -8,13 +8,12 @@ from collab import wake
 from collab.caller import Caller
 from collab.commands._bodies import body_arguments, read_body
 from collab.commands._output import report
-from collab.commands._parser import Parser
-from collab.commands._sending import team_argument
+from collab.commands._parser import Parser, team_argument
 from collab.commands._words import blank_password, text_of
 from collab.errors import CollabError
 from collab.i18n import Phrase, _, verbatim
 from collab.model.alerts import Alert, Level
-from collab.model.notifications import Outcome
+from collab.model.notifications import NotificationState
 from collab.store import Store, alerts, open_store
 
 SUMMARY = Phrase("File a finding for the person")
@@ -65,7 +64,7 @@ def run(args: Namespace) -> int:
 
         tell_now(args.places, caller.db)
     else:
-        wake.nudge(args.places)
+        wake.poke(args.places)
     report(args, {"id": item.id, "level": item.level}, _("Filed as {id}.", id=item.id))
     return 0
 
@@ -117,9 +116,9 @@ def _test(args: Namespace) -> int:
     item = Alert(kind="test", cause="", text=Phrase("This is a test of collabd's notifications."))
     tried = [(channel.name, send(args.places, channel, [item])) for channel in channels]
     words = {
-        Outcome.SENT: _("sent"),
-        Outcome.FAILED: _("failed; check its settings and the network"),
-        Outcome.ABSENT: _("not available here; it needs notify-send and a desktop"),
+        NotificationState.SENT: _("sent"),
+        NotificationState.FAILED: _("failed; check its settings and the network"),
+        NotificationState.ABSENT: _("not available here; it needs notify-send and a desktop"),
     }
     data = [{"channel": name, "outcome": outcome} for name, outcome in tried]
     unknown = {one.name for one in channels if one.url is not None and not targets.notifier(one.url)}
@@ -127,4 +126,4 @@ def _test(args: Namespace) -> int:
     lines = (f"{name.local()}: {mend if name in unknown else words[outcome]}" for name, outcome in tried)
     report(args, data, *lines)
     outcomes = {outcome for _name, outcome in tried}
-    return int(Outcome.FAILED in outcomes or Outcome.SENT not in outcomes)
+    return int(NotificationState.FAILED in outcomes or NotificationState.SENT not in outcomes)

@@ -5,7 +5,6 @@ from argparse import Namespace
 from collab import tickers, wake
 from collab.commands import always
 from collab.commands._output import report
-from collab.commands._parser import Parser
 from collab.i18n import Phrase, _
 from collab.routes import turn_end
 from collab.store import open_store
@@ -13,10 +12,6 @@ from collab.store import open_store
 SUMMARY = Phrase("Stop all delivery and every process of collabd; mail is kept")
 EXAMPLES = ("pause",)
 bus_only = always
-
-
-def arguments(parser: Parser) -> None:
-    """It takes none."""
 
 
 def run(args: Namespace) -> None:

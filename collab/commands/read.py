@@ -5,8 +5,7 @@ from argparse import Namespace
 from collab.caller import Caller
 from collab.commands import always
 from collab.commands._messages import show_messages
-from collab.commands._parser import Parser
-from collab.commands._sending import team_argument
+from collab.commands._parser import Parser, team_argument
 from collab.i18n import Phrase, _
 from collab.model.mail import MAIN, Kind
 from collab.model.titles import short_name

@@ -7,9 +7,9 @@ from collab import outbox, wake
 from collab.caller import Caller
 from collab.commands import always
 from collab.commands._bodies import body_arguments, read_body
+from collab.commands._messages import find_message
 from collab.commands._output import report
 from collab.commands._parser import Parser
-from collab.commands._sending import find_message
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
 from collab.model.mail import Draft, Kind, Message, Origin, State

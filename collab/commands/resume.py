@@ -6,7 +6,6 @@ from argparse import Namespace
 from collab import wake
 from collab.commands import always
 from collab.commands._output import report
-from collab.commands._parser import Parser
 from collab.i18n import Phrase, _
 from collab.store import facts, open_store
 from collab.store.facts import Fact
@@ -14,10 +13,6 @@ from collab.store.facts import Fact
 SUMMARY = Phrase("End a pause, and release mail that a brake holds")
 EXAMPLES = ("resume",)
 bus_only = always
-
-
-def arguments(parser: Parser) -> None:
-    """It takes none."""
 
 
 def run(args: Namespace) -> None:

@@ -6,9 +6,8 @@ from collab import registry, wake
 from collab.caller import Caller
 from collab.commands import always
 from collab.commands._output import report
-from collab.commands._parser import Parser
+from collab.commands._parser import Parser, team_argument
 from collab.commands._roles import assign
-from collab.commands._sending import team_argument
 from collab.decide.names import find_session
 from collab.errors import CollabError
 from collab.i18n import Phrase, _

@@ -9,9 +9,8 @@ from collab import wake
 from collab.caller import Caller
 from collab.clock.own import tell_now
 from collab.commands._output import report
-from collab.commands._parser import Parser
+from collab.commands._parser import Parser, team_argument
 from collab.commands._runs import run_data, run_row
-from collab.commands._sending import team_argument
 from collab.commands._spans import parse_span
 from collab.commands._tables import table
 from collab.commands._times import moment

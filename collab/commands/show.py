@@ -3,9 +3,8 @@ from __future__ import annotations
 from argparse import Namespace
 
 from collab.commands import always
-from collab.commands._messages import show_messages
+from collab.commands._messages import find_message, show_messages
 from collab.commands._parser import Parser
-from collab.commands._sending import find_message
 from collab.i18n import Phrase, _
 from collab.store import messages, read_store
 

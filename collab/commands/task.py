@@ -1,14 +1,13 @@
 from __future__ import annotations
 
 import time
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from collab import wake
 from collab.caller import Caller
 from collab.commands import always
 from collab.commands._output import report
-from collab.commands._parser import Parser
-from collab.commands._sending import team_argument
+from collab.commands._parser import Parser, team_argument
 from collab.commands._tasks import task_data, task_lines, task_text
 from collab.commands._words import blank_password
 from collab.errors import CollabError
@@ -33,7 +32,7 @@ _MAX_TITLE_CHARS, _MAX_TEXT_CHARS = 200, 20_000
 def arguments(parser: Parser) -> None:
     verbs = parser.add_subparsers(dest="action", required=True)
 
-    def verb(name: str, summary: str, *positionals: str) -> ArgumentParser:
+    def verb(name: str, summary: str, *positionals: str) -> Parser:
         sub = verbs.add_parser(name, help=summary, description=summary)
         for positional in positionals:
             nargs = {"ids": "+", "id?": "?"}.get(positional)

@@ -3,9 +3,9 @@ from __future__ import annotations
 from argparse import Namespace
 
 from collab.commands import always
+from collab.commands._messages import find_message, state_line
 from collab.commands._output import report
 from collab.commands._parser import Parser
-from collab.commands._sending import find_message, standing
 from collab.commands._tables import table
 from collab.commands._times import moment
 from collab.i18n import Phrase, _
@@ -48,7 +48,7 @@ def run(args: Namespace) -> None:
     report(
         args,
         data,
-        standing(message, message.reason),
+        state_line(message, message.reason),
         *table(rows, "  "),
         *([_("Answer:"), text] if text else []),
     )

@@ -1,11 +1,11 @@
 from __future__ import annotations
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from collab import tickers
+from collab.commands._changes import change_lines, changes_data, dry_run_argument
 from collab.commands._output import report
-from collab.commands.install import change_lines, changes_json
 from collab.errors import CollabError
 from collab.host.settings import Uneditable
 from collab.i18n import Phrase, _
@@ -15,11 +15,7 @@ from collab.setup import plan
 SUMMARY = Phrase("Take the skill and hooks out of the host's home, and keep the messages")
 EXAMPLES = ("uninstall --dry-run", "uninstall")
 
-
-def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--dry-run", action="store_true", help=_("show what would change, and change nothing")
-    )
+arguments = dry_run_argument
 
 
 def run(args: Namespace) -> None:
@@ -39,7 +35,7 @@ def run(args: Namespace) -> None:
     lines = [*change_lines(changes), _outcome(args, anything=bool(changes))]
     if kept:
         lines.append(_("Messages and roles are kept in {folder}. Delete it to be rid of them.", folder=kept))
-    report(args, {**changes_json(args, changes), "kept": kept}, *lines)
+    report(args, {**changes_data(args, changes), "kept": kept}, *lines)
 
 
 def _outcome(args: Namespace, *, anything: bool) -> str:

@@ -4,7 +4,6 @@ from argparse import Namespace
 
 from collab import wake
 from collab.commands import always
-from collab.commands._parser import Parser
 from collab.errors import CollabError
 from collab.host.environment import own_session
 from collab.i18n import Phrase, _
@@ -14,10 +13,6 @@ from collab.store import open_store
 SUMMARY = Phrase("Run in the background: exit, and so wake this session, when it has mail")
 EXAMPLES = ("wait",)
 bus_only = always
-
-
-def arguments(parser: Parser) -> None:
-    """It takes none."""
 
 
 def run(args: Namespace) -> None:

@@ -4,10 +4,9 @@ import time
 from argparse import Namespace
 
 from collab.commands import always
+from collab.commands._findings import finding_lines, findings_data
 from collab.commands._output import report
-from collab.commands._parser import Parser
 from collab.commands._teams import session_data, session_lines
-from collab.commands.doctor import finding_lines, findings_data
 from collab.doctor import identity
 from collab.doctor.findings import are_sound
 from collab.host.environment import own_session
@@ -18,10 +17,6 @@ from collab.views.look import look
 SUMMARY = Phrase("Say which session this is and what role it has, and check that the host agrees")
 EXAMPLES = ("whoami", "whoami --json")
 bus_only = always
-
-
-def arguments(parser: Parser) -> None:
-    """It takes none."""
 
 
 def run(args: Namespace) -> int:

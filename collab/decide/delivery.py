@@ -84,38 +84,27 @@ def _to_session(
     team_key = team.key if team else messages[0].to.team
     route = route_to(snapshot, session, acp=any(message.acp for message in messages))
     by_hook = route in (Route.TURN_END, Route.WAITER)
-    # A session that an automation started closes when its turn ends, so its mail cannot wait for that.
-    fleeting = any(dispatch.session == session.id for dispatch in snapshot.dispatches)
     urgent = route is Route.GATEWAY and any(message.urgent for message in messages)
-    at_once = urgent or (fleeting and route is Route.GATEWAY)
+    # A session that an automation started closes when its turn ends, so its mail cannot wait for that.
+    fleeting = route is Route.GATEWAY and any(one.session == session.id for one in snapshot.dispatches)
     obstacle = (
         _no_cause(messages, by_hook)
         or brakes.over_budget(snapshot, team_key, team.name if team else session.label, messages)
         or _not_now(snapshot, session, messages, team_key, in_flight and not urgent, by_hook)
     )
-    if obstacle:
-        yield from _hold(snapshot, messages, obstacle)
-    elif by_hook:
+    if obstacle is None and by_hook:
         yield from _at_turn_end(snapshot, session, messages, team_key)
-    elif session.activity is Activity.WORKING and not at_once:
-        yield from _hold(
-            snapshot, messages, Obstacle(Phrase("{session} is in a turn", session=session.label))
-        )
+        return
+    if obstacle is None and session.activity is Activity.WORKING and not (urgent or fleeting):
+        obstacle = Obstacle(Phrase("{session} is in a turn", session=session.label))
         yield Linger(Phrase("mail waits for the end of a turn"), soon=True)
-    elif session.engine and session.engine.barred:
-        yield from _hold(
-            snapshot,
-            messages,
-            for_want_of_a_password(Phrase("it waits for a tick that has the gateway's password")),
-        )
-    elif route is None:
-        yield from _hold(
-            snapshot,
-            messages,
-            Obstacle(Phrase("the gateway of {session} has not been asked yet", session=session.label)),
-        )
-    else:
+    if obstacle is None and session.engine and session.engine.barred:
+        obstacle = for_want_of_a_password(Phrase("it waits for a tick that has the gateway's password"))
+    if obstacle is None and route:
         yield from _post(session, route, team_key, messages)
+    else:
+        unasked = Obstacle(Phrase("the gateway of {session} has not been asked yet", session=session.label))
+        yield from _hold(snapshot, messages, obstacle or unasked)
 
 
 def _no_cause(messages: list[Message], by_hook: bool) -> Obstacle | None:
@@ -165,20 +154,13 @@ def _at_turn_end(
         else:
             yield CallWaiter(session)
     if session.activity is Activity.WORKING or session.has_waiter or just_called:
-        yield from _hold(
-            snapshot,
-            messages,
-            Obstacle(Phrase("it goes at the end of the turn of {session}", session=session.label)),
-        )
+        obstacle = Obstacle(Phrase("it goes at the end of the turn of {session}", session=session.label))
     else:
         reason = Phrase(
             "{session} is idle and has neither gateway nor waiter; type anything in it", session=session.label
         )
-        yield from _hold(
-            snapshot,
-            messages,
-            blocked("unreachable", reason, team, session.id, patience=UNREACHABLE_SECONDS),
-        )
+        obstacle = blocked("unreachable", reason, team, session.id, patience=UNREACHABLE_SECONDS)
+    yield from _hold(snapshot, messages, obstacle)
 
 
 def _post(session: Session, route: Route, team: str, messages: list[Message]) -> Iterator[Action]:

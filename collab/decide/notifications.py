@@ -11,7 +11,7 @@ from collab.decide.chores import Defer, Notify
 from collab.decide.snapshot import Snapshot
 from collab.i18n import Phrase
 from collab.model.alerts import Alert, Filed, Level
-from collab.model.notifications import Channel, Notification, Outcome
+from collab.model.notifications import Channel, Notification, NotificationState
 
 _NOTIFIER_FAILED = "notifier-failed"
 _ITEMS_AT_ONCE = 3
@@ -58,7 +58,9 @@ def _room(snapshot: Snapshot) -> int:
     if settings.is_quiet(past.time_of_day):
         return 0
     midnight = snapshot.now - past.time_of_day
-    today = (sent for sent in past.recent if sent.at >= midnight and sent.outcome is not Outcome.DIGEST)
+    today = (
+        sent for sent in past.recent if sent.at >= midnight and sent.outcome is not NotificationState.DIGEST
+    )
     return settings.per_day - len({sent.serial for sent in today if sent.level is Level.NOTIFY})
 
 
@@ -78,10 +80,14 @@ def _on_channel(snapshot: Snapshot, channel: Channel, items: list[Filed]) -> Ite
     unsent = [
         history[item.serial]
         for item in owed
-        if item.serial in history and history[item.serial].outcome in (Outcome.TRYING, Outcome.FAILED)
+        if item.serial in history
+        and history[item.serial].outcome in (NotificationState.TRYING, NotificationState.FAILED)
     ]
     own_alerts = {item.serial for item in owed if item.alert.kind == _NOTIFIER_FAILED}
-    if any((p.outcome is Outcome.FAILED or p.attempts > 1) and p.serial not in own_alerts for p in unsent):
+    if any(
+        (p.outcome is NotificationState.FAILED or p.attempts > 1) and p.serial not in own_alerts
+        for p in unsent
+    ):
         yield _failure(channel)
     for sent in unsent:
         if sent.attempts <= len(_RETRY_SECONDS):

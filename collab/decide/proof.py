@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from collab.decide.actions import Action, Hold, Linger, Move
 from collab.decide.snapshot import Activity, Session, Snapshot
 from collab.host.engines import Gateway
-from collab.host.reading import Receipt, Stage
+from collab.host.reading import Progress, Receipt
 from collab.i18n import Phrase
 from collab.model.mail import IN_DOUBT, Message, Route, State
 from collab.processes import same_process
@@ -19,10 +19,10 @@ _RESEND_SECONDS = 60
 MAX_LOSSES = 5
 
 _STATES = {
-    Stage.SEEN: State.SEEN,
-    Stage.FAILED: State.FAILED,
-    Stage.CANCELLED: State.FAILED,
-    Stage.ACTED: State.HANDLED,
+    Progress.SEEN: State.SEEN,
+    Progress.FAILED: State.FAILED,
+    Progress.CANCELLED: State.FAILED,
+    Progress.ACTED: State.HANDLED,
 }
 _ORDER = (State.SEEN, State.FAILED, State.HANDLED, State.ANSWERED)
 
@@ -31,7 +31,7 @@ def settle(snapshot: Snapshot) -> Iterator[Action]:
     for message in snapshot.mail:
         session = snapshot.session(message.session or "")
         receipt = session.reading.receipts.get(message.id)
-        if receipt and receipt.stage is not Stage.UNCLEAR:
+        if receipt and receipt.progress is not Progress.UNCLEAR:
             yield from _advance(message, receipt)
         elif message.state is State.POSTED:
             yield Linger(Phrase("mail is in flight"), soon=True)
@@ -47,13 +47,13 @@ def idle_for(snapshot: Snapshot, session: Session, message: Message) -> float:
 
 
 def _advance(message: Message, receipt: Receipt) -> Iterator[Action]:
-    state = _STATES[receipt.stage]
+    state = _STATES[receipt.progress]
     if message.state in _ORDER and _ORDER.index(message.state) >= _ORDER.index(state):
         return
     reason = None
-    if receipt.stage is Stage.CANCELLED:
+    if receipt.progress is Progress.CANCELLED:
         reason = Phrase("the user interrupted the turn")
-    elif receipt.stage is Stage.FAILED:
+    elif receipt.progress is Progress.FAILED:
         reason = Phrase("the turn failed: {error}", error=receipt.error)
     yield Move(message, state, reason, {"not_before": 0})
 

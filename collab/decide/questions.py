@@ -9,7 +9,7 @@ from collab.decide.names import sender_of
 from collab.decide.own_mail import notice
 from collab.decide.snapshot import Activity, Snapshot
 from collab.decide.teams import Teams
-from collab.i18n import Phrase, _
+from collab.i18n import Phrase
 from collab.model.alerts import Alert
 from collab.model.mail import Draft, Kind, Message, State
 
@@ -56,22 +56,17 @@ def _to_successor(snapshot: Snapshot, teams: Teams, question: Message) -> Iterat
 def _deadline(snapshot: Snapshot, question: Message) -> Iterator[Action]:
     if not question.due_at:
         return
-    to = question.to.name
     if snapshot.now < question.due_at:
         yield Linger(Phrase("a question is open"), at=question.due_at)
-    elif asker := question.sender.address():
-        body = _(
-            "{to} has not answered {id} in time. It stays open; `collabd close {id}` drops it.",
-            to=to,
-            id=question.id,
-        )
-        yield notice(asker, body, f"while overdue {question.id}", snapshot.now)
+        return
+    text = Phrase(
+        "{to} has not answered {id} in time. It stays open; `collabd close {id}` drops it.",
+        to=question.to.name,
+        id=question.id,
+    )
+    if asker := question.sender.address():
+        yield notice(asker, text.local(), f"while overdue {question.id}", snapshot.now)
     else:
-        text = Phrase(
-            "{to} has not answered {id} in time. It stays open; `collabd close {id}` drops it.",
-            to=to,
-            id=question.id,
-        )
         yield Alert(
             kind="unanswered", cause=question.id, team=question.to.team, session=question.session, text=text
         )

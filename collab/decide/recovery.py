@@ -9,7 +9,7 @@ from collab.decide.actions import Action, Enqueue, Hold, Linger
 from collab.decide.own_mail import notice, withdraw
 from collab.decide.proof import NO_TURN_SECONDS, idle_for
 from collab.decide.snapshot import Session, Snapshot
-from collab.host.reading import Stage, Tail
+from collab.host.reading import Progress, Tail
 from collab.i18n import Phrase, _, verbatim
 from collab.model.alerts import Alert
 from collab.model.mail import Address, Kind, Message, Origin, State
@@ -39,7 +39,11 @@ def recover(snapshot: Snapshot, mail: list[Message]) -> Iterator[Action]:
 def _no_turn(snapshot: Snapshot, message: Message) -> Iterator[Alert]:
     session = snapshot.session(message.session or "")
     receipt = session.reading.receipts.get(message.id)
-    if receipt and receipt.stage is Stage.UNCLEAR and idle_for(snapshot, session, message) >= NO_TURN_SECONDS:
+    if (
+        receipt
+        and receipt.progress is Progress.UNCLEAR
+        and idle_for(snapshot, session, message) >= NO_TURN_SECONDS
+    ):
         text = Phrase(
             "{id} is in the transcript of {session} in a form that collabd does not know."
             " Run `collabd doctor --report`.",

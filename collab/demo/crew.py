@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from collab.errors import CollabError
-from collab.stage import Stage, until
+from collab.stage import Stage
 
 
 class Crew:
@@ -48,10 +48,6 @@ class Crew:
 
     def send(self, *argv: str) -> str:
         return str(self.ask("send", *argv)["id"])
-
-    def reaches(self, message_id: str, *states: str) -> Any:
-        """Wait for a message to be in one of the states, and return its trace."""
-        return until(lambda: trace if (trace := self.ask("trace", message_id))["state"] in states else None)
 
     def alerts(self, kind: str) -> list[Any]:
         return [item for item in self.ask("inbox") if item["kind"] == kind]

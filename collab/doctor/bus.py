@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from collab import config, registry, wake
 from collab.config import Config
 from collab.decide.plan import Plan
-from collab.doctor.findings import REINSTALL, SEND_REPORT, Finding, note, ok, problem, warning
+from collab.doctor.findings import SEND_REPORT, Finding, note, ok, problem, warning
 from collab.errors import CollabError, Unreadable
 from collab.i18n import Phrase
 from collab.model.alerts import Level
@@ -29,10 +29,6 @@ _LOG_ENTRY = re.compile(r"^(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) \d+ ([a-z-]+) ", re.
 
 def check(places: Places) -> Iterator[Finding]:
     yield _check_store(places)
-    if os.path.exists(places.store) and not all(
-        map(os.path.isdir, (places.doorbell, places.nudges, places.beacons))
-    ):
-        yield problem("folders", Phrase("A folder in {bus} has been deleted.", bus=places.bus), REINSTALL)
     yield _check_file("registry", places.roles, lambda: registry.load(places))
     yield _check_file("config", config.path(), Config.load)
     yield from _check_targets()

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from collab.doctor.findings import REINSTALL, Finding, note, ok, problem, warning
 from collab.errors import CollabError
 from collab.host import environment, homes, settings
+from collab.host.children import NO_CONSOLE
 from collab.host.hooks import Event
 from collab.host.shapes import watched_paths
 from collab.i18n import Phrase
@@ -17,7 +18,6 @@ from collab.places import Places
 from collab.setup import hooks, receipt
 
 _HOOK_SECONDS = 15
-_NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 def check_homes(places: Places) -> Iterator[Finding]:
@@ -65,7 +65,7 @@ def check_hooks(places: Places) -> Iterator[Finding]:
 def _run_hook_line(places: Places) -> Finding:
     """SessionStart's synchronous entry, for no session: it goes through every layer and records nothing."""
     line = next(h.command for h in hooks.wanted(places) if f"set {Event.SESSION_START} answer;" in h.command)
-    shell, began = hooks.hook_shell(), time.monotonic()
+    shell, began = settings.hook_shell(), time.monotonic()
     if not shell:
         remedy = Phrase("Run `collabd doctor` in a chat, where the app's own Git Bash is known.")
         return warning("hook-line", Phrase("No Git Bash was found to try the hook in."), remedy)
@@ -76,7 +76,7 @@ def _run_hook_line(places: Places) -> Finding:
             capture_output=True,
             env=environment.for_children(),
             timeout=_HOOK_SECONDS,
-            creationflags=_NO_WINDOW,
+            creationflags=NO_CONSOLE,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         text = Phrase("The hook cannot be run in {shell}: {error}", shell=shell, error=str(error))

@@ -70,7 +70,7 @@ def begin(places: Places, db: Store, plan: Plan, target: Session) -> Trial:
     draft = Draft(session_address(plan, target), body, SCRIPT, expires_at=now + _EXPIRY_SECONDS)
     sent = outbox.accept(db, draft, now)
     # Even if a tick lingers, since the doorbell is under test too.
-    wake.nudge(places)
+    wake.poke(places)
     wake.ring(places)
     _wait(_HOOK_SECONDS, lambda: _has_fired(db, Event.FILE_CHANGED, now))
     if not is_caller:

@@ -18,7 +18,7 @@ def on_event(places: Places, db: Store, hook: Hook, engine: int | None) -> None:
     signals.record(db, hook, engine, born_at)
     if wake.is_paused(places) or _nothing_to_do(places, db, hook):
         return
-    wake.nudge(places)
+    wake.poke(places)
     # No host may lose a prompt to us, so that hook never lingers.
     if engine and hook.event is not Event.PROMPT:
         from collab.clock import linger

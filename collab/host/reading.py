@@ -26,7 +26,7 @@ class Tail(StrEnum):
     CANCELLED = "cancelled"
 
 
-class Stage(StrEnum):
+class Progress(StrEnum):
     SEEN = "seen"
     FAILED = "failed"
     CANCELLED = "cancelled"
@@ -36,7 +36,7 @@ class Stage(StrEnum):
 
 
 class Receipt(msgspec.Struct, omit_defaults=True):
-    stage: Stage
+    progress: Progress = msgspec.field(name="stage")
     error: str = ""
     # The latest records that descend from the one with the id.
     lineage: list[str] = []
@@ -128,8 +128,8 @@ class Reading(msgspec.Struct, omit_defaults=True):
                 self.worked_at = record.at
         self.questions += asked
         for message_id in ids:
-            if message_id not in self.receipts or self.receipts[message_id].stage is Stage.UNCLEAR:
-                self._file(message_id, Receipt(Stage.SEEN, lineage=[record.id or ""]))
+            if message_id not in self.receipts or self.receipts[message_id].progress is Progress.UNCLEAR:
+                self._file(message_id, Receipt(Progress.SEEN, lineage=[record.id or ""]))
 
     def _answer(self, record: Record) -> None:
         if record.role != "assistant":
@@ -161,15 +161,15 @@ class Reading(msgspec.Struct, omit_defaults=True):
             if record.type == "function_call" or (
                 spoke and record.status == "completed" and not record.provider.skip_run
             ):
-                receipt.stage, receipt.error, receipt.lineage = Stage.ACTED, "", []
+                receipt.progress, receipt.error, receipt.lineage = Progress.ACTED, "", []
             elif spoke and record.status == "incomplete":
-                receipt.stage = Stage.CANCELLED if record.interrupted else Stage.FAILED
+                receipt.progress = Progress.CANCELLED if record.interrupted else Progress.FAILED
                 receipt.error = _error_of(record)
 
     def _note_unclear(self, line: bytes) -> None:
         for message_id in _MARKER.findall(line.decode(errors="replace")):
             if message_id not in self.receipts:
-                self._file(message_id, Receipt(Stage.UNCLEAR))
+                self._file(message_id, Receipt(Progress.UNCLEAR))
 
     def _file(self, message_id: str, receipt: Receipt) -> None:
         self.receipts[message_id] = receipt

@@ -29,7 +29,7 @@ class Uneditable(CollabError):
 
 
 @dataclass(frozen=True)
-class Hook:
+class HookEntry:
     event: str
     command: str
     matcher: str | None = None
@@ -85,18 +85,18 @@ class Settings:
         node = self._node(*keys)
         return node.value if node and isinstance(node.value, kind) else kind()
 
-    def _located_hooks(self) -> Iterator[tuple[Keys, Hook]]:
+    def _located_hooks(self) -> Iterator[tuple[Keys, HookEntry]]:
         for event, groups in self._get(dict, "hooks").items():
             for g, group in _objects(groups):
                 for h, entry in _objects(group.get("hooks")):
                     if isinstance(command := entry.get("command"), str):
-                        hook = Hook(event, command, group.get("matcher"), entry.get("timeout"))
+                        hook = HookEntry(event, command, group.get("matcher"), entry.get("timeout"))
                         yield ("hooks", event, g, "hooks", h), hook
 
     def values(self) -> dict[str, object]:
         return dict(self._get(dict))
 
-    def hooks(self) -> list[Hook]:
+    def hooks(self) -> list[HookEntry]:
         return [hook for _keys, hook in self._located_hooks()]
 
     def hooks_disabled(self) -> bool:
@@ -117,7 +117,7 @@ class Settings:
         node = self._node(*_ENV_FILE)
         return str(node.value) if node else None
 
-    def add_hook(self, hook: Hook) -> None:
+    def add_hook(self, hook: HookEntry) -> None:
         self._add(("hooks", hook.event), None, hook.group())
 
     def add_writable(self, folder: str) -> None:
@@ -126,7 +126,7 @@ class Settings:
     def add_env_file(self, file: str) -> None:
         self._add(("env",), ENV_FILE, file)
 
-    def remove_hooks(self, chosen: Callable[[Hook], bool]) -> None:
+    def remove_hooks(self, chosen: Callable[[HookEntry], bool]) -> None:
         while keys := next((keys for keys, hook in self._located_hooks() if chosen(hook)), None):
             alone = len(self._get(list, *keys[:-1])) == 1
             self._remove(keys[:3] if alone else keys)

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from enum import StrEnum
-
 from msgspec import Struct
 
-from collab.i18n import Phrase
+from collab.i18n import Phrase, Worded
 
 
-class Verdict(StrEnum):
+class ApprovalState(Worded):
     ASKED = "asked"
     APPROVED = "approved"
     DENIED = "denied"
     EXPIRED = "expired"
     USED = "used"
+
+    @property
+    def phrase(self) -> Phrase:
+        return Phrase("waiting") if self is ApprovalState.ASKED else super().phrase
 
 
 class Approval(Struct, frozen=True, kw_only=True):
@@ -25,18 +27,13 @@ class Approval(Struct, frozen=True, kw_only=True):
     asker: str
     action: str
     run: int | None = None
-    state: Verdict = Verdict.ASKED
+    state: ApprovalState = ApprovalState.ASKED
     asked_at: float
     expires_at: float
     decided_at: float | None = None
     decided_in: str | None = None
 
-
-def verdict_name(state: Verdict) -> Phrase:
-    return {
-        Verdict.ASKED: Phrase("waiting"),
-        Verdict.APPROVED: Phrase("approved"),
-        Verdict.DENIED: Phrase("denied"),
-        Verdict.EXPIRED: Phrase("expired"),
-        Verdict.USED: Phrase("used"),
-    }[state]
+    def state_at(self, now: float) -> ApprovalState:
+        """Whether or not a tick has run since it expired."""
+        lapsed = self.state in (ApprovalState.ASKED, ApprovalState.APPROVED) and self.expires_at <= now
+        return ApprovalState.EXPIRED if lapsed else self.state

@@ -10,7 +10,7 @@ from collab.i18n import Phrase
 from collab.model.alerts import Level
 
 
-class Outcome(StrEnum):
+class NotificationState(StrEnum):
     TRYING = "trying"
     SENT = "sent"
     FAILED = "failed"
@@ -25,7 +25,7 @@ class Notification(Struct, frozen=True):
     # The alert's id, which is the same when a cause comes back.
     item: str
     level: Level
-    outcome: Outcome
+    outcome: NotificationState
     at: float
     attempts: int
 

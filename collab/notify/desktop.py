@@ -12,7 +12,7 @@ import sys
 
 from collab.host.children import NO_CONSOLE
 from collab.host.environment import for_children
-from collab.model.notifications import Outcome
+from collab.model.notifications import NotificationState
 
 _SECONDS = 10
 _APPLESCRIPT = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run")
@@ -50,7 +50,7 @@ def invocation(platform: str, title: str, body: str, link: str | None) -> tuple[
     return ["notify-send", "--app-name=collabd", "--", title, markup], {}
 
 
-def show(title: str, body: str, link: str | None) -> Outcome:
+def show(title: str, body: str, link: str | None) -> NotificationState:
     argv, extra = invocation(sys.platform, title, body, link)
     try:
         subprocess.run(
@@ -64,5 +64,5 @@ def show(title: str, body: str, link: str | None) -> Outcome:
             creationflags=NO_CONSOLE,
         )
     except (OSError, subprocess.SubprocessError):
-        return Outcome.FAILED if sys.platform in ("win32", "darwin") else Outcome.ABSENT
-    return Outcome.SENT
+        return NotificationState.FAILED if sys.platform in ("win32", "darwin") else NotificationState.ABSENT
+    return NotificationState.SENT

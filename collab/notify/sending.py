@@ -11,7 +11,7 @@ from collab.host.credentials import without_password
 from collab.host.desktop import link
 from collab.i18n import _
 from collab.model.alerts import Alert
-from collab.model.notifications import Channel, Outcome
+from collab.model.notifications import Channel, NotificationState
 from collab.notify import desktop, targets
 from collab.places import Places
 
@@ -22,7 +22,7 @@ _TEXT_BYTES = 1500
 _MENTION = re.compile(r"<(?=\s*(?:at\b|@))", re.IGNORECASE)
 
 
-def send(places: Places, channel: Channel, items: Sequence[Alert]) -> Outcome:
+def send(places: Places, channel: Channel, items: Sequence[Alert]) -> NotificationState:
     links = [link(item.session) if item.session else None for item in items]
     parts = [
         "\n".join(
@@ -37,7 +37,7 @@ def send(places: Places, channel: Channel, items: Sequence[Alert]) -> Outcome:
     body = "\n\n".join([*parts, _("Board: {link}", link=board)] if board else parts)
     if channel.url is None:
         return desktop.show(_TITLE, body, next(filter(None, links), board))
-    return Outcome.SENT if targets.post(channel.url, _TITLE, body) else Outcome.FAILED
+    return NotificationState.SENT if targets.post(channel.url, _TITLE, body) else NotificationState.FAILED
 
 
 def _line(said: str, limit: int) -> str:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from collab.errors import CollabError
 from collab.i18n import Phrase, _
-from collab.model.approvals import Approval, Verdict, verdict_name
+from collab.model.approvals import Approval, ApprovalState
 from collab.model.jobs import Run, RunState
 from collab.model.mail import Address, Draft, Sender
 from collab.store import Store, approvals, messages, runs
@@ -17,12 +17,6 @@ from collab.store import Store, approvals, messages, runs
 _MAX_OPEN = 20
 # One that is given at the last moment can still be used.
 _USABLE_SECONDS = 3600
-
-
-def standing(approval: Approval, now: float) -> Verdict:
-    """Its state, whether or not a tick has run since it expired."""
-    lapsed = approval.state in (Verdict.ASKED, Verdict.APPROVED) and approval.expires_at <= now
-    return Verdict.EXPIRED if lapsed else approval.state
 
 
 def find(db: Store, typed: str) -> Approval:
@@ -63,13 +57,18 @@ def ask(
 
 
 def settle(
-    db: Store, approval: Approval, verdict: Verdict, now: float, session: str | None = None, reason: str = ""
+    db: Store,
+    approval: Approval,
+    verdict: ApprovalState,
+    now: float,
+    session: str | None = None,
+    reason: str = "",
 ) -> bool:
     """Decide it, tell the asker and resume its run. False if it has been decided already."""
     with db:
-        if approvals.get(db, approval.id) != approval or approval.state is not Verdict.ASKED:
+        if approvals.get(db, approval.id) != approval or approval.state is not ApprovalState.ASKED:
             return False
-        usable = max(approval.expires_at, now + _USABLE_SECONDS) if verdict is Verdict.APPROVED else now
+        usable = max(approval.expires_at, now + _USABLE_SECONDS) if verdict is ApprovalState.APPROVED else now
         approvals.save(
             db, replace(approval, state=verdict, decided_at=now, decided_in=session, expires_at=usable)
         )
@@ -83,36 +82,36 @@ def settle(
     return True
 
 
-def _verdict_text(approval: Approval, verdict: Verdict, reason: str) -> str:
-    if verdict is Verdict.APPROVED:
+def _verdict_text(approval: Approval, verdict: ApprovalState, reason: str) -> str:
+    if verdict is ApprovalState.APPROVED:
         advice = _("Run `collabd approval use {id}`, and do it only if that succeeds.", id=approval.id)
     else:
         advice = _("Do not do it.")
     heading = _(
         "Approval {id} is {state}: {action}",
         id=approval.id,
-        state=verdict_name(verdict),
+        state=verdict.phrase,
         action=approval.action,
     )
     return "\n".join(filter(None, [heading, reason, advice]))
 
 
-def _resume(db: Store, approval: Approval, verdict: Verdict, message: str | None, now: float) -> None:
+def _resume(db: Store, approval: Approval, verdict: ApprovalState, message: str | None, now: float) -> None:
     run = runs.get(db, approval.run)
     if run and run.state is RunState.AWAITING and not any(one.run == run.id for one in approvals.asked(db)):
-        detail = Phrase("approval {id}: {state}", id=approval.id, state=verdict_name(verdict))
+        detail = Phrase("approval {id}: {state}", id=approval.id, state=verdict.phrase)
         runs.move(db, run, RunState.RUNNING, now, message=message or run.message, detail=detail)
 
 
 def use(db: Store, typed: str, sender: Sender, action: str | None, now: float) -> Approval:
     with db:
         approval = find(db, typed)
-        if (state := standing(approval, now)) is not Verdict.APPROVED:
+        if (state := approval.state_at(now)) is not ApprovalState.APPROVED:
             raise CollabError(
-                _("Approval {id} is {state}. Do not act on it.", id=approval.id, state=verdict_name(state))
+                _("Approval {id} is {state}. Do not act on it.", id=approval.id, state=state.phrase)
             )
-        same_role = approval.role and (sender.team, sender.role) == (approval.team, approval.role)
-        if action not in (None, approval.action) or not (same_role or sender.session == approval.session):
+        holds_role = approval.role and (sender.team, sender.role) == (approval.team, approval.role)
+        if action not in (None, approval.action) or not (holds_role or sender.session == approval.session):
             raise CollabError(
                 _(
                     "Approval {id} is only for {asker}, and only for this: {action}",
@@ -121,6 +120,6 @@ def use(db: Store, typed: str, sender: Sender, action: str | None, now: float) -
                     action=approval.action,
                 )
             )
-        used = replace(approval, state=Verdict.USED)
+        used = replace(approval, state=ApprovalState.USED)
         approvals.save(db, used)
     return used

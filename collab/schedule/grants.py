@@ -12,7 +12,7 @@ from contextlib import contextmanager
 import msgspec
 
 from collab.errors import CollabError, Unreadable, cannot_read
-from collab.files import private
+from collab.files import replace_whole
 from collab.i18n import Phrase, _
 from collab.model.jobs import Spec
 from collab.places import config_dir
@@ -93,10 +93,6 @@ def _locked() -> Iterator[None]:
 @contextmanager
 def _editing() -> Iterator[dict[str, Grant]]:
     with _locked():
-        grants, draft = _load(), f"{path()}.new"
+        grants = _load()
         yield grants
-        with open(draft, "wb", opener=private) as file:
-            file.write(msgspec.json.format(msgspec.json.encode(grants)))
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, path())
+        replace_whole(path(), msgspec.json.format(msgspec.json.encode(grants)))

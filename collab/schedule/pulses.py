@@ -20,15 +20,6 @@ _POLL_SECONDS = 0.25
 _PARKED_SECONDS = 2.0
 
 
-def stop_pulses(db: Store, team_key: str, now: float) -> None:
-    """End the team's pulses, and refuse new ones until `allow_pulses`."""
-    pulses.stop(db, team_key, now)
-
-
-def allow_pulses(db: Store, team_key: str) -> None:
-    pulses.allow(db, team_key)
-
-
 class Pulse:
     """Every exit costs a turn, a refusal too. So a session is refused once, and its next pulse is parked:
     it sleeps until pulses are allowed again. That ends the chain of an agent that re-arms regardless."""
@@ -69,7 +60,7 @@ class Pulse:
     def _is_called(self) -> bool:
         if self._session and not self._is_waiter and not self._as_waiter.is_lit():
             self._is_waiter = self._as_waiter.light()
-            wake.nudge(self._places)
+            wake.poke(self._places)
         return self._is_waiter and waiters.called_at(self._db, self._session or "") > self._stay.started_at
 
     def _fire(self, note: Draft | None) -> None:

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import contextlib
 import os
-import signal
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
 
 from collab import processes, tickers
 from collab.background import attending
 from collab.errors import Unreadable
 from collab.host.children import NO_CONSOLE, outside_any_session
 from collab.i18n import Phrase, _
+from collab.interrupts import on_interrupt
 from collab.layout import Layout
 from collab.model.jobs import Job, Run, RunState
 from collab.places import Places
@@ -78,7 +77,7 @@ class Runner:
         sight, log = Sight(), logs.Log(self.log_path, f"# {self._run.id}: {shown(command)}", decoder)
         # On Windows a Python would write to a pipe in the code page.
         env = {"PYTHONIOENCODING": encoding, **env}
-        with attending(self._places), self._ending_on_signal():
+        with attending(self._places), on_interrupt(self._interrupt):
             with contextlib.closing(log):
                 ending = execute(
                     command, env, log, self._note_child, self._must_end, sight.take if watch else None
@@ -122,16 +121,5 @@ class Runner:
             return Phrase("its job was removed")
         return None
 
-    @contextlib.contextmanager
-    def _ending_on_signal(self) -> Iterator[None]:
-        def note(_number: int, _frame: object) -> None:
-            self._signalled = True
-
-        numbers = [signal.SIGINT, signal.SIGTERM]
-        # `nohup` asks for a hang-up to be ignored.
-        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-            numbers.append(signal.SIGHUP)
-        with contextlib.ExitStack() as restore:
-            for number in numbers:
-                restore.callback(signal.signal, number, signal.signal(number, note))
-            yield
+    def _interrupt(self) -> None:
+        self._signalled = True

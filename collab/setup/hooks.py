@@ -6,12 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from collab.host import settings
-from collab.host.settings import Hook, hook_shell
+from collab.host.settings import HookEntry
 from collab.i18n import Phrase
 from collab.layout import HOOK_SCRIPT, Layout, asset, shell_word
 from collab.places import Places
-
-__all__ = ["Copy", "Hook", "hook_shell", "installed", "is_ours", "obstacles", "other_copies", "wanted"]
 
 # How every entry starts. The trap is in the command line because dash exits 2 when `.` finds no file,
 # and 2 makes the host throw away the user's prompt.
@@ -28,18 +26,18 @@ class Copy:
     is_plugin: bool
 
 
-def wanted(places: Places) -> list[Hook]:
+def wanted(places: Places) -> list[HookEntry]:
     """The plugin's entries, pointed at this home's own script."""
     script = shell_word(Layout(places).hook)
     wiring = settings.read(Path(asset("hooks", "hooks.json"))).hooks()
     return [replace(hook, command=hook.command.replace(_PLUGIN_SCRIPT, script)) for hook in wiring]
 
 
-def is_ours(hook: Hook) -> bool:
+def is_ours(hook: HookEntry) -> bool:
     return hook.command.startswith(_OPENING) and hook.command.endswith(f"/{HOOK_SCRIPT}'")
 
 
-def installed(places: Places) -> list[Hook]:
+def installed(places: Places) -> list[HookEntry]:
     return [hook for hook in settings.read(settings.path(places.home)).hooks() if is_ours(hook)]
 
 

@@ -25,7 +25,6 @@ class Request:
     results: tuple[str, ...]
     """What tools returned since the model last spoke."""
     monotonic: float = field(default_factory=time.monotonic)
-    wall: float = field(default_factory=time.time)
 
     @property
     def text(self) -> str:

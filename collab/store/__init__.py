@@ -7,9 +7,14 @@ import sqlite3
 import time
 
 from collab.errors import CollabError
-from collab.files import private
+from collab.files import create_private
 from collab.i18n import _
 from collab.places import Places
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
 
 FORMAT_VERSION = 1
 _SCHEMA_DIR = os.path.join(os.path.dirname(__file__), "schema")
@@ -39,13 +44,18 @@ class Store(sqlite3.Connection):
             self.rollback()
 
 
+def named_rows(db: Store, query: str, values: Sequence[object]) -> list[dict[str, Any]]:
+    found = db.execute(query, values)
+    names = [column[0] for column in found.description]
+    return [dict(zip(names, row, strict=True)) for row in found]
+
+
 def open_store(places: Places) -> Store:
-    if not os.path.exists(places.store):
-        if not os.path.isdir(places.home):
-            raise CollabError(_("There is no host home at {home}. Name it with --home.", home=places.home))
-        places.create()
-        # SQLite gives its -wal and -shm files the mode of this one.
-        os.close(private(places.store, os.O_CREAT | os.O_WRONLY))
+    if not os.path.isdir(places.home):
+        raise CollabError(_("There is no host home at {home}. Name it with --home.", home=places.home))
+    places.create()
+    # SQLite gives its -wal and -shm files the mode of this one.
+    create_private(places.store)
     db = _connect(places.store)
     if not _format_of(db):
         _use_wal(db)

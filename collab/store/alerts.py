@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import sqlite3
+from typing import Any
 
 from collab.model.alerts import Alert, Filed, Level
-from collab.store import Store
+from collab.store import Store, named_rows
 from collab.store.phrases import pack, unpack
 
 
@@ -46,12 +46,10 @@ def dismiss(db: Store, alert: Alert, now: float) -> None:
 
 
 def select(db: Store, clauses: str, *values: object) -> list[Filed]:
-    rows = db.execute(f"SELECT * FROM alerts {clauses}", values)
-    rows.row_factory = sqlite3.Row
-    return [_filed(row) for row in rows]
+    return list(map(_filed, named_rows(db, f"SELECT * FROM alerts {clauses}", values)))
 
 
-def _filed(row: sqlite3.Row) -> Filed:
+def _filed(row: dict[str, Any]) -> Filed:
     alert = Alert(
         **{name: row[name] for name in ("kind", "cause", "team", "session")},
         level=Level(row["level"]),

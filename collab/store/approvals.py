@@ -5,7 +5,7 @@ from __future__ import annotations
 import msgspec
 
 from collab.model.approvals import Approval
-from collab.store import Store
+from collab.store import Store, named_rows
 
 _COLUMNS = Approval.__struct_fields__
 
@@ -18,8 +18,7 @@ def save(db: Store, approval: Approval) -> None:
 
 
 def _select(db: Store, clauses: str, *values: object) -> list[Approval]:
-    rows = db.execute(f"SELECT {', '.join(_COLUMNS)} FROM approvals {clauses}", values)
-    return [msgspec.convert(dict(zip(_COLUMNS, row, strict=True)), Approval) for row in rows]
+    return msgspec.convert(named_rows(db, f"SELECT * FROM approvals {clauses}", values), list[Approval])
 
 
 def get(db: Store, approval_id: str) -> Approval | None:

@@ -8,7 +8,7 @@ from collab.store import Store
 
 
 class Fact(StrEnum):
-    # The stamp of the last nudge after which a tick found nothing owed.
+    # The stamp of the last poke after which a tick found nothing owed.
     SETTLED = "settled"
     LOOKED_AT = "looked_at"
     RELEASED_AT = "released_at"

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 
 from collab.i18n import Phrase
 from collab.model.mail import TRANSITIONS, Address, Draft, Kind, Message, Origin, Sender, State
-from collab.store import Store
+from collab.store import Store, named_rows
 from collab.store.phrases import pack, unpack
 
 
-class Event(namedtuple("Event", "at state session route detail")):
+class MessageEvent(namedtuple("MessageEvent", "at state session route detail")):
     at: float
     state: State
     session: str | None
@@ -53,9 +53,7 @@ def add_once(db: Store, draft: Draft, now: float) -> str:
 
 
 def select(db: Store, clauses: str, *values: object) -> list[Message]:
-    rows = db.execute(f"SELECT messages.* FROM messages {clauses}", values)
-    names = [column[0] for column in rows.description]
-    return [_message(dict(zip(names, row, strict=True))) for row in rows]
+    return list(map(_message, named_rows(db, f"SELECT messages.* FROM messages {clauses}", values)))
 
 
 def _message(row: dict[str, str]) -> Message:
@@ -146,13 +144,13 @@ def body(db: Store, message: Message, limit: int | None = None) -> str:
     return text[:limit]
 
 
-def events(db: Store, message: Message) -> list[Event]:
+def events(db: Store, message: Message) -> list[MessageEvent]:
     rows = db.execute("SELECT * FROM events WHERE message = ? ORDER BY rowid", (message.seq,))
     later = [
-        Event(at, State(state), session, route, detail and unpack(detail))
+        MessageEvent(at, State(state), session, route, detail and unpack(detail))
         for _seq, at, state, session, route, detail in rows
     ]
-    return [Event(message.created_at, State.QUEUED, None, None, None), *later]
+    return [MessageEvent(message.created_at, State.QUEUED, None, None, None), *later]
 
 
 def update(

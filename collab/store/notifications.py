@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collab.model.alerts import Filed, Level
-from collab.model.notifications import Notification, Outcome
+from collab.model.notifications import Notification, NotificationState
 from collab.store import Store, alerts
 
 
-def record(db: Store, item: Filed, channel: str, outcome: Outcome, now: float) -> None:
+def record(db: Store, item: Filed, channel: str, outcome: NotificationState, now: float) -> None:
     db.execute(
         """INSERT INTO pushes VALUES (?1, ?2, ?3, ?4, ?5, ?6, 1)
         ON CONFLICT DO UPDATE SET outcome = ?5, at = ?6, attempts = attempts + (?5 = 'trying')""",
@@ -17,7 +17,7 @@ def record(db: Store, item: Filed, channel: str, outcome: Outcome, now: float) -
 
 def move_to_digest(db: Store, item: Filed, now: float) -> None:
     with db:
-        record(db, item, "", Outcome.DIGEST, now)
+        record(db, item, "", NotificationState.DIGEST, now)
         db.execute("UPDATE alerts SET level = ? WHERE serial = ?", (Level.DIGEST, item.serial))
 
 
@@ -34,7 +34,7 @@ def current(db: Store, since: float) -> list[Notification]:
         (since,),
     )
     return [
-        Notification(serial, channel, item, Level(level), Outcome(outcome), at, attempts)
+        Notification(serial, channel, item, Level(level), NotificationState(outcome), at, attempts)
         for serial, channel, item, level, outcome, at, attempts in rows
     ]
 

@@ -6,6 +6,7 @@ from collab.store import Store
 
 
 def stop(db: Store, team: str, now: float) -> None:
+    """End the team's pulses, and refuse new ones until `allow`."""
     db.execute("INSERT OR IGNORE INTO pulse_stops VALUES (?, ?)", (team, now))
 
 

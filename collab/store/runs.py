@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from collab.i18n import Phrase
 from collab.model.jobs import ENDED, TRANSITIONS, Run, RunState
 from collab.model.mail import Address
-from collab.store import Store
+from collab.store import Store, named_rows
 from collab.store.phrases import pack, unpack
 
 
@@ -28,9 +28,7 @@ def _run(row: dict[str, Any]) -> Run:
 
 
 def _select(db: Store, clauses: str, *values: object) -> list[Run]:
-    rows = db.execute(f"SELECT * FROM runs {clauses}", values)
-    names = [column[0] for column in rows.description]
-    return [_run(dict(zip(names, row, strict=True))) for row in rows]
+    return list(map(_run, named_rows(db, f"SELECT * FROM runs {clauses}", values)))
 
 
 def add(db: Store, run: Run) -> Run:

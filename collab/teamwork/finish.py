@@ -6,8 +6,7 @@ from collab.caller import Caller
 from collab.i18n import Phrase
 from collab.model.alerts import Alert, Level
 from collab.model.tasks import Task, TaskState
-from collab.schedule.pulses import allow_pulses, stop_pulses
-from collab.store import alerts
+from collab.store import alerts, pulses
 
 _KIND = "all-done"
 
@@ -15,10 +14,10 @@ _KIND = "all-done"
 def note_progress(caller: Caller, still_open: list[Task], latest: Task, now: float) -> None:
     db, team = caller.db, latest.team
     if latest.is_open:
-        allow_pulses(db, team)
+        pulses.allow(db, team)
         alerts.clear(db, _KIND, team, now)
     elif not still_open:
-        stop_pulses(db, team, now)
+        pulses.stop(db, team, now)
         if latest.state is TaskState.ACCEPTED:
             text = Phrase(
                 "Every task of {team} is accepted. The last: {title}",

@@ -13,7 +13,7 @@ from collab.decide.plan import Plan
 from collab.host.desktop import link
 from collab.i18n import Phrase, _, verbatim
 from collab.model.alerts import Filed, Level
-from collab.model.approvals import Verdict
+from collab.model.approvals import ApprovalState
 from collab.model.jobs import RunState
 from collab.model.mail import Kind, Message, State
 from collab.model.tasks import Task, TaskState
@@ -165,7 +165,7 @@ class _Look:
 
     def lapsed(self) -> Iterator[Entry]:
         for one in approvals.since(self._db, 0):
-            undecided = one.state in (Verdict.ASKED, Verdict.EXPIRED)
+            undecided = one.state in (ApprovalState.ASKED, ApprovalState.EXPIRED)
             if undecided and self._since <= one.expires_at <= self._now:
                 text = Phrase("Approval {id} ran out: {action}", id=one.id, action=_quote(one.action))
                 yield Entry("approval", text, self._team(one.team), one.expires_at, one.id)

@@ -4,8 +4,14 @@ from pathlib import Path
 
 import pytest
 
-from collab.demo.crew import Crew
-from collab.stage import DEFAULT_ENGINE, NPM_ENGINES, Stage
+from collab.demo import crew as demo
+from collab.stage import DEFAULT_ENGINE, NPM_ENGINES, Stage, until
+
+
+class Crew(demo.Crew):
+    def reaches(self, message_id, *states):
+        """Wait for a message to be in one of the states, and return its trace."""
+        return until(lambda: trace if (trace := self.ask("trace", message_id))["state"] in states else None)
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` deselects

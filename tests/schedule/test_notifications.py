@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from collab.model.notifications import Outcome
+from collab.model.notifications import NotificationState
 from collab.notify import desktop, targets
 from collab.store import notifications
 from tests.schedule.conftest import after, go_to_hour
@@ -118,7 +118,7 @@ def test_the_desktop_gets_text_as_data(platform, monkeypatch):
     monkeypatch.setattr(desktop, "sys", mock.Mock(platform=platform))
     monkeypatch.setenv("CODEBUDDY_GATEWAY_PASSWORD", "a-password")
     with mock.patch.object(subprocess, "run") as run:
-        assert desktop.show("collabd", text, "workbuddy://chat/1") is Outcome.SENT
+        assert desktop.show("collabd", text, "workbuddy://chat/1") is NotificationState.SENT
     argv, env = run.call_args.args[0], run.call_args.kwargs["env"]
     assert "a-password" not in env.values() and not any("$(y)" in word for word in argv[:-1])
     if platform == "win32":

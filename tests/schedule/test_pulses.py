@@ -6,6 +6,7 @@ import pytest
 from collab import beacons, wake
 from collab.model.budget import Spent
 from collab.schedule import pulses
+from collab.store import pulses as pulse_rows
 from collab.store import wakeups
 
 
@@ -52,11 +53,11 @@ def test_a_chain_stops_at_its_budget_and_says_so(world, main, sleeper):
 
 def test_finished_work_ends_the_chain_even_if_the_agent_re_arms(world, main, sleeper):
     team = team_of(world)
-    sleeper.meanwhile[10] = lambda: pulses.stop_pulses(world.db, team, time.time())
+    sleeper.meanwhile[10] = lambda: pulse_rows.stop(world.db, team, time.time())
     for _wake in range(2):
         assert "work is finished" in world.run("pulse", session=main).err
     assert sleeper.slept < 11
-    sleeper.meanwhile[7200] = lambda: pulses.allow_pulses(world.db, team)
+    sleeper.meanwhile[7200] = lambda: pulse_rows.allow(world.db, team)
     assert world.run("pulse", session=main).code == 0 and sleeper.slept >= 7200
 
 

@@ -3,9 +3,13 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from collab.host.settings import Hook, Settings
+from collab.host.settings import HookEntry, Settings
 
-OURS = [Hook("Stop", "ours 1", None, 5), Hook("Stop", "ours 2", None, 5), Hook("New", "ours 3", "Bash", 5)]
+OURS = [
+    HookEntry("Stop", "ours 1", None, 5),
+    HookEntry("Stop", "ours 2", None, 5),
+    HookEntry("New", "ours 3", "Bash", 5),
+]
 TRIVIA = ["", "", " ", "\n", "\n\t", "\r\n  ", " // a, ] }\n", "/* , { */", "\n// 注释\r\n  "]
 THEIRS = {"matcher": "", "hooks": [{"type": "command", "command": "curl http://x/*y*/"}]}
 
@@ -64,7 +68,7 @@ def test_plain_json_stays_plain_json():
 def test_a_hook_that_shares_a_group_with_ours_is_kept():
     found = Settings('{"hooks": {"Stop": [{"hooks": [{"command": "ours"}, {"command": "theirs"}]}]}}')
     found.remove_hooks(lambda hook: hook.command == "ours")
-    assert found.hooks() == [Hook("Stop", "theirs")]
+    assert found.hooks() == [HookEntry("Stop", "theirs")]
 
 
 def test_removal_does_not_pull_the_next_entry_into_a_comment():
