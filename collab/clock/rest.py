@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import time
 from collections import deque
 from collections.abc import Callable
@@ -32,6 +33,8 @@ class Rest(contextlib.ExitStack):
             journal.write(tick.places, "watcher-failed", str(error))
             self._look_every = _UNWATCHED_SECONDS
         tick.actor.gateways.warm_up()
+        # All that is alive now is imports, which no collection need look at again.
+        gc.freeze()
 
     def after(self, plan: Plan | None, work: float) -> None:
         """`plan` is None after a pass that failed. `work` is the CPU time that the pass took."""
@@ -40,6 +43,8 @@ class Rest(contextlib.ExitStack):
             # Whatever keeps a pass from finishing must not make us spin.
             time.sleep(_SOONEST if plan else _CALM)
             return
+        # Now, and not between a `send` and its delivery.
+        gc.collect()
         deadline = time.monotonic() + self._seconds(plan)
         while (left := deadline - time.monotonic()) > 0:
             if wake.stamp(self._tick.places) != self._tick.stamp or self._news.wait(

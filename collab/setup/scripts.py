@@ -17,24 +17,20 @@ _FLAGS = ("-I", "-S", "-X", "utf8")
 
 _START = """\
 # Written by `collabd install`, for collabd {build}.
-import gc, os, sys
+import os, sys
 
-# Imports make many objects and no garbage.
-gc.set_threshold(20_000)
 sys.path += {folders!a}
 os.environ["COLLABD_HOME"] = {home!a}
 os.environ["COLLABD_DATA_DIR"] = {data!a}
 os.environ.setdefault("COLLABD_CONFIG_DIR", {config!a})
 os.environ.pop("MSYS2_ARG_CONV_EXCL", None)
 try:
-    from collab.cli import main
+    from collab.__main__ import main
 
-    code = main()
+    main()
 except Exception:
     sys.excepthook(*sys.exc_info())
-    code = 1
-# Every commit is on disk and every print is flushed, so there is nothing to gain by taking modules apart.
-os._exit(0 if sys.argv[1:3] == ["--tick", "--hook"] else code)
+    os._exit(0 if sys.argv[1:3] == ["--tick", "--hook"] else 1)
 """
 
 _HOOK = """\

@@ -124,7 +124,7 @@ def test_python_exits_0_from_a_hook_that_it_cannot_serve(shell, places, run, dam
     if damage == "unknown flag":
         script.write_bytes(script.read_bytes().replace(b'--hook "$1"', b'--hook "$1" --unknown'))
     else:
-        start.write_bytes(start.read_bytes().replace(b"collab.cli", b"moved.cli"))
+        start.write_bytes(start.read_bytes().replace(b"collab.__main__", b"moved.__main__"))
     assert fire(shell, line(places, "UserPromptSubmit")) == RELEASE
 
 
