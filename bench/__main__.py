@@ -4,7 +4,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from bench import latency, peers, scale
+from bench import homes, latency, peers, scale
 from tests.fakehost import FakeEngine
 
 USUAL = (
@@ -12,11 +12,11 @@ USUAL = (
     peers.commands,
     peers.throughput,
     latency.latency,
-    scale.history,
     scale.crowd,
     scale.week,
+    homes.homes,
 )
-PARTS = {part.__name__: part for part in (*USUAL, scale.tenfold)}
+PARTS = {part.__name__: part for part in (*USUAL, homes.tenfold)}
 
 parser = argparse.ArgumentParser("python -m bench", description="Prints a Markdown table of medians.")
 parser.add_argument(
@@ -30,8 +30,10 @@ if unknown := set(args.parts) - PARTS.keys():
 print(
     f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n"
 )
-print("| Work | collabd | Against | Ratio | Target |\n|---|--:|--:|--:|--:|")
-for part in [PARTS[name] for name in args.parts] or USUAL:
+parts = [PARTS[name] for name in args.parts] or USUAL
+if set(parts) - {homes.homes, homes.tenfold}:
+    print("| Work | collabd | Against | Ratio | Target |\n|---|--:|--:|--:|--:|")
+for part in parts:
     with tempfile.TemporaryDirectory() as root:
         try:
             part(Path(root), args.rounds)

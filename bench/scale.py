@@ -1,4 +1,4 @@
-"""Old homes, many sessions, and long nights."""
+"""Many sessions, and long nights."""
 
 import gc
 import os
@@ -10,45 +10,12 @@ from unittest import mock
 import psutil
 
 from bench.desk import Desk
-from bench.timing import interleave, peak_mb, row
+from bench.timing import row
 from collab import beacons, outbox
 from collab.model.mail import SCRIPT, Address, Draft
 from collab.stage import until
 from collab.tick import Tick
 from tests.fakehost import FakeEngine
-
-OTHERS = (
-    ["inbox"],
-    ["sessions"],
-    ["read"],
-    ["task", "list"],
-    ["lease", "list"],
-    ["brief"],
-    ["job", "list"],
-    ["digest"],
-    ["log", "report 77"],
-    ["board", "--json"],
-    ["--tick", "--dry-run"],
-)
-
-
-def history(root, rounds, scale=1):
-    new, old = Desk(root / "new"), Desk(root / "old")
-    old.grow_old(scale)
-    size = f", {scale} times that" if scale > 1 else ""
-    row(f"The first tick in an old home{size}", old.run("--tick").ms, None)
-    for argv in (["--tick"], ["status"], *OTHERS, ["send", "main", "hi"]):
-        main = argv[0] in ("send", "status") or argv == ["--tick"]
-        contenders = {desk: lambda desk=desk, argv=argv: desk.run(*argv) for desk in (new, old)}
-        costs = interleave(contenders, rounds if main else max(3, rounds // 5))
-        target = "1.5" if main and scale == 1 else ""
-        row(f"`{' '.join(argv)}` in an old home{size}", costs[old].ms, ("new", costs[new].ms), target=target)
-    most = max(peak_mb([old.launcher, *argv], old.env, old.workspace) for argv in (["--tick"], ["status"]))
-    row(f"Most memory of a tick or `status` there{size}", most, None, "MB", "60 MB" if scale == 1 else "")
-
-
-def tenfold(root, rounds):
-    history(root, max(3, rounds // 5), scale=10)
 
 
 def crowd(root, rounds):

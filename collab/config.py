@@ -1,6 +1,5 @@
 """config.toml. Every setting is optional."""
 
-import os
 import re
 import unicodedata
 import zlib
@@ -11,9 +10,9 @@ import msgspec
 from collab.errors import cannot_read
 from collab.files import read_text
 from collab.i18n import Phrase, _
-from collab.model.mail import SMALLEST_QUEUE_CAP
+from collab.model.mail import QUEUE_CAP, SMALLEST_QUEUE_CAP
 from collab.model.notifications import Channel
-from collab.places import config_dir
+from collab.places import config_file
 
 _HOURS = r"([01]?[0-9]|2[0-4])(?::([0-5][0-9]))?"
 
@@ -31,7 +30,7 @@ class Brakes(Section, frozen=True):
     timer_wakeups_per_day: Count = 150
     # Turns that two sessions may pass back and forth while doing nothing else.
     exchanges: Count = 16
-    queue: Annotated[int, msgspec.Meta(ge=SMALLEST_QUEUE_CAP)] = 1000
+    queue: Annotated[int, msgspec.Meta(ge=SMALLEST_QUEUE_CAP)] = QUEUE_CAP
 
 
 class Delivery(Section, frozen=True):
@@ -88,12 +87,8 @@ class Config(Section, frozen=True):
 
     @classmethod
     def load(cls) -> Self:
-        text = read_text(path())
+        text = read_text(config_file())
         try:
             return msgspec.toml.decode(text, type=cls, strict=False) if text else cls()
         except msgspec.DecodeError as error:
-            raise cannot_read(path(), error) from None
-
-
-def path() -> str:
-    return os.path.join(config_dir(), "config.toml")
+            raise cannot_read(config_file(), error) from None

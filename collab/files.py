@@ -27,6 +27,16 @@ def read_text(path: str) -> str:
     return text
 
 
+def mentions(path: str, *words: bytes) -> bool:
+    """Whether a file is worth the import of its parser."""
+    try:
+        with open(path, "rb") as file:
+            data = file.read()
+    except OSError:
+        return False
+    return any(word in data for word in words)
+
+
 def private(path: str, flags: int) -> int:
     """An `opener` for files that only the user may read."""
     return os.open(path, flags, 0o600)

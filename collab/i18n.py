@@ -76,10 +76,10 @@ class Phrase:
         return f"Phrase({str(self)!r})"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Phrase) and str(self) == str(other)
+        return isinstance(other, Phrase) and (self.template, self.values) == (other.template, other.values)
 
     def __hash__(self) -> int:
-        return hash(str(self))
+        return hash(self.template)
 
 
 def verbatim(text: str) -> Phrase:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import functools
 
 from collab.errors import CollabError
+from collab.files import mentions
 from collab.i18n import _
-from collab.model.mail import SMALLEST_QUEUE_CAP, Draft
+from collab.model.mail import QUEUE_CAP, SMALLEST_QUEUE_CAP, Draft
+from collab.places import config_file
 from collab.store import Store, messages
 
 
@@ -38,10 +40,13 @@ def accept(db: Store, draft: Draft, now: float) -> str:
 
 @functools.cache
 def _queue_cap() -> int:
+    # Few configs set it, and parsing one would double the time of a `send`.
+    if not mentions(config_file(), b"queue"):
+        return QUEUE_CAP
     from collab.config import Config
     from collab.errors import Unreadable
 
     try:
         return Config.load().brakes.queue
     except Unreadable:
-        return Config().brakes.queue
+        return QUEUE_CAP

@@ -40,6 +40,10 @@ def config_dir() -> str:
     return os.environ.get("COLLABD_CONFIG_DIR") or _platform().user_config_dir
 
 
+def config_file() -> str:
+    return os.path.join(config_dir(), "config.toml")
+
+
 def data_dir() -> str:
     """The runtime that hooks execute."""
     return os.environ.get("COLLABD_DATA_DIR") or _platform().user_data_dir

@@ -13,13 +13,25 @@ _WRAPPERS = ("sh", "bash", "dash", "zsh", "env", "cmd", "powershell", "pwsh", "c
 def started_at(pid: int) -> float | None:
     import psutil
 
+    if sys.platform == "darwin":
+        # psutil would add every later setting of the clock to the time, and a pid file's does not move.
+        psutil._psplatform.INIT_BOOT_TIME = 0  # type: ignore[attr-defined]
     try:
         process = psutil.Process(pid)
         # Windows has no zombies, and there status() walks the list of every process.
         ended = sys.platform != "win32" and process.status() == psutil.STATUS_ZOMBIE
         return None if ended else process.create_time()
-    except (psutil.Error, ValueError, OverflowError):
+    except (psutil.Error, OSError, ValueError, OverflowError):
         return None
+
+
+def running(pids: set[int]) -> set[int]:
+    """Those that are in use, at one call however many are not."""
+    if not pids:
+        return pids
+    import psutil
+
+    return pids.intersection(psutil.pids())
 
 
 def same_process(started: float | None, known_alive_at: float) -> bool:

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from collab import config, journal
+from collab import journal
 from collab.layout import Layout
+from collab.places import config_file
 from tests.fakehost import PASSWORD
 
 needs_shell = pytest.mark.skipif(sys.platform == "win32", reason="Git Bash hangs under Wine")
@@ -290,8 +291,8 @@ def test_whoami_in_a_script(world):
 
 
 def test_the_config_is_named_by_its_path_and_a_bad_target_by_its_number(world):
-    os.unlink(config.path())
-    assert config.path() in said(doctor(world), "config", "ok")
+    os.unlink(config_file())
+    assert config_file() in said(doctor(world), "config", "ok")
     world.configure('[notify]\ndesktop = false\ntargets = ["json://127.0.0.1/a", "typo/secret-token"]')
     found = doctor(world)
     assert "target 2" in said(found, "notify", "problem") and "target 1" not in str(found)

@@ -97,6 +97,7 @@ class Team(RuleBasedStateMachine):
         self.world = self.cleanup.enter_context(World(root, patch))
         self.world.db.execute("PRAGMA synchronous = OFF")
         patch.setattr("collab.processes.started_at", lambda pid: self.starts.get(pid))
+        patch.setattr("collab.processes.running", lambda pids: pids & self.starts.keys())
         patch.setattr("collab.processes.may_exist", lambda pid: pid in self.starts)
         patch.setattr("collab.host.gateway.probe", self.probe)
         patch.setattr("collab.host.gateway.reply", self.reply)

@@ -8,6 +8,7 @@ import pytest
 
 from collab import config
 from collab.layout import asset
+from collab.places import config_file
 
 
 def test_roles_saved_by_notepad(world):
@@ -74,7 +75,7 @@ def test_the_example_registry_is_valid(world):
 
 
 def test_config_saved_by_notepad(world):
-    Path(config.path()).write_bytes("# 预算\r\n[brakes]\r\nwakeups_per_day = 7\r\n".encode("utf-8-sig"))
+    Path(config_file()).write_bytes("# 预算\r\n[brakes]\r\nwakeups_per_day = 7\r\n".encode("utf-8-sig"))
     assert config.Config.load().brakes.wakeups_per_day == 7
 
 

@@ -11,11 +11,11 @@ from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
-from collab import cli, config
+from collab import cli
 from collab.clock.lock import once
 from collab.hook import answers
 from collab.host.hooks import Event, Hook
-from collab.places import Places
+from collab.places import Places, config_file
 from collab.store import open_store, signals
 from collab.tick import Tick
 from tests.fakehost import PASSWORD, FakeEngine, FakeSession
@@ -48,7 +48,7 @@ class World:
         self._ahead += seconds
 
     def configure(self, toml):
-        file = Path(config.path())
+        file = Path(config_file())
         file.parent.mkdir(exist_ok=True)
         file.write_text(
             toml if "[notify]" in toml else f"{toml}\n[notify]\ndesktop = false\n", encoding="utf-8"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import itertools
 import json
 import os
@@ -72,9 +71,8 @@ def _json(data: object) -> bytes:
 def _messages(db: Store, lanes: Lanes, count: int) -> Iterator[bytes]:
     """Rows in the order in which main.js names their fields."""
     chars = min(max(_BODY_CHARS // (count or 1), _FEWEST_CHARS), _MOST_CHARS)
-    reason = functools.cache(lambda packed: packed and unpack(packed).local())
     rows = (
-        (*one[:8], reason(one.reason), one.reply_to, *lanes.of_way(one.way))
+        (*one[:8], one.reason and unpack(one.reason).local(), one.reply_to, *lanes.of_way(one.way))
         for one in history.glimpses(db, MAX_MESSAGES, chars, _LATEST, max(chars, _LATEST_CHARS))
     )
     comma = b""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable
-from typing import Any
 
 from collab.caller import Caller
 from collab.commands._parser import Parser
@@ -12,6 +11,10 @@ from collab.errors import UsageError
 from collab.host.credentials import without_password
 from collab.i18n import _
 from collab.model.mail import Address
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 
 def text_of(limit: int, one_line: bool = False) -> Callable[[str], str]:

@@ -14,6 +14,7 @@ from collab.errors import CollabError
 from collab.i18n import Phrase, _, verbatim
 from collab.model.alerts import Alert, Level
 from collab.model.notifications import NotificationState
+from collab.places import config_file
 from collab.store import Store, alerts, open_store
 
 SUMMARY = Phrase("File a finding for the person")
@@ -112,7 +113,7 @@ def _test(args: Namespace) -> int:
 
     channels = config.Config.load().notify.channels()
     if not channels:
-        raise CollabError(_("`[notify]` in {file} names no notifier.", file=config.path()))
+        raise CollabError(_("`[notify]` in {file} names no notifier.", file=config_file()))
     item = Alert(kind="test", cause="", text=Phrase("This is a test of collabd's notifications."))
     tried = [(channel.name, send(args.places, channel, [item])) for channel in channels]
     words = {

@@ -18,7 +18,7 @@ from collab.decide.stalls import state_of
 from collab.decide.teams import Role, Team
 from collab.i18n import Phrase, _
 from collab.model.alerts import Filed
-from collab.model.budget import Spent, counted_since
+from collab.model.brakes import Spent, counted_since
 from collab.model.mail import FORMER_MAIN, MAIN, Kind, Message, State
 from collab.places import Places
 from collab.store import Store, facts, read_store, tickers

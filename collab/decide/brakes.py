@@ -10,8 +10,8 @@ from collab.decide.targets import Obstacle, blocked
 from collab.decide.teams import Teams
 from collab.i18n import Phrase
 from collab.model.alerts import Alert
-from collab.model.budget import Spent
-from collab.model.mail import Message, Origin, State
+from collab.model.brakes import Spent
+from collab.model.mail import Message, Origin
 from collab.model.titles import fold
 
 # A lead who talks to several workers at once is allowed this many times the limit with each.
@@ -85,10 +85,10 @@ class Breaker:
         alone = in_all = 0
         last: tuple[str | None, float] = (None, 0)
         for message in self._snapshot.traffic:
-            sender = message.sender.session
-            if message.created_at <= since or sender not in pair or message.state is State.QUEUED:
+            sender = message.sender
+            if message.created_at <= since or sender not in pair:
                 continue
-            if message.session not in pair:
+            if message.recipient not in pair:
                 alone = 0
             # A session that writes to itself has no other side to alternate with.
             elif sender != last[0] or (len(pair) == 1 and message.created_at > last[1]):

@@ -12,7 +12,7 @@ from collab.host.reading import Reading
 from collab.i18n import Phrase
 from collab.model.alerts import Filed
 from collab.model.approvals import Approval
-from collab.model.budget import Spent
+from collab.model.brakes import Exchange, Spent
 from collab.model.jobs import Job, Run
 from collab.model.mail import Message
 from collab.model.notifications import Notification
@@ -141,8 +141,8 @@ class Snapshot(Struct, kw_only=True):
     process_starts: dict[int, float] = {}
     sessions: dict[str, Session] = {}
     mail: list[Message] = []
-    # Recent mail, oldest first, loaded when an agent's message is waiting.
-    traffic: list[Message] = []
+    # Oldest first, and loaded only when an agent's message is waiting.
+    traffic: list[Exchange] = []
     spent: dict[str, Spent] = {}
     released_at: float = 0
     paused: bool = False

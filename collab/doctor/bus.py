@@ -9,7 +9,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 
-from collab import config, registry, wake
+from collab import registry, wake
 from collab.config import Config
 from collab.decide.plan import Plan
 from collab.doctor.findings import SEND_REPORT, Finding, note, ok, problem, warning
@@ -17,7 +17,7 @@ from collab.errors import CollabError, Unreadable
 from collab.i18n import Phrase
 from collab.model.alerts import Level
 from collab.notify import targets
-from collab.places import Places
+from collab.places import Places, config_file
 from collab.spans import DAY
 from collab.store import checks, open_store
 from collab.store.checks import faults
@@ -30,7 +30,7 @@ _LOG_ENTRY = re.compile(r"^(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) \d+ ([a-z-]+) ", re.
 def check(places: Places) -> Iterator[Finding]:
     yield _check_store(places)
     yield _check_file("registry", places.roles, lambda: registry.load(places))
-    yield _check_file("config", config.path(), Config.load)
+    yield _check_file("config", config_file(), Config.load)
     yield from _check_targets()
     if wake.is_paused(places):
         yield warning("paused", Phrase("collabd is paused."), Phrase("Run `collabd resume`."))
@@ -55,7 +55,7 @@ def _check_targets() -> Iterator[Finding]:
         for channel in Config.load().notify.channels():
             if channel.url is not None and not targets.notifier(channel.url):
                 text = Phrase(
-                    "In {file}, {channel} names no known service.", file=config.path(), channel=channel.name
+                    "In {file}, {channel} names no known service.", file=config_file(), channel=channel.name
                 )
                 yield problem("notify", text, targets.REMEDY)
 

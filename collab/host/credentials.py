@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from collab.errors import CollabError
+from collab.files import mentions
 from collab.host import environment
 
 
@@ -19,18 +20,9 @@ def without_password(home: str, text: str) -> str:
     return environment.without_password(text, secret) if secret else text
 
 
-def _may_be_in_settings(home: str) -> bool:
-    """Spares `send` the import of a parser. JSON can also spell a key's letters as escapes."""
-    try:
-        with open(os.path.join(home, "settings.json"), "rb") as file:
-            data = file.read()
-    except OSError:
-        return False
-    return b'"password"' in data or b"\\u006" in data or b"\\u007" in data
-
-
 def _from_settings(home: str) -> str | None:
-    if not _may_be_in_settings(home):
+    # JSON can also spell a key's letters as escapes.
+    if not mentions(os.path.join(home, "settings.json"), b'"password"', b"\\u006", b"\\u007"):
         return None
     from collab.host import settings
 

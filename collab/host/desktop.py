@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 import sqlite3
@@ -50,21 +51,23 @@ def listings(home: str, session: str | None = None) -> dict[str, Listing]:
 
 
 def _rows(file: str, session: str | None) -> list[tuple[object, ...]]:
-    from pathlib import Path
-
     # `mode=ro` would leave a -wal file in the host's home. Where there is none, `immutable` misses no row.
     in_use = any(os.path.exists(file + suffix) for suffix in ("-wal", "-journal"))
-    db = sqlite3.connect(
-        f"{Path(file).as_uri()}?{'mode=ro' if in_use else 'immutable=1'}", uri=True, timeout=1
-    )
+    db = sqlite3.connect(f"{_uri(file)}?{'mode=ro' if in_use else 'immutable=1'}", uri=True, timeout=1)
     try:
-        db.text_factory = lambda data: data.decode(errors="replace")
+        db.text_factory = functools.partial(str, errors="replace")
         present = {column[1] for column in db.execute("PRAGMA table_info(sessions)")}
         columns = ", ".join((*_REQUIRED, *(name if name in present else "NULL" for name in _OPTIONAL)))
         where = " WHERE id = ?" if session else ""
         return db.execute(f"SELECT {columns} FROM sessions{where}", (session,) if session else ()).fetchall()
     finally:
         db.close()
+
+
+def _uri(file: str) -> str:
+    """By SQLite's own rules. It refuses what pathlib makes of a file on a network share."""
+    path = file.replace(os.sep, "/").replace("%", "%25").replace("?", "%3f").replace("#", "%23")
+    return f"file://{path}" if path.startswith("/") else f"file:///{path}"
 
 
 def _listing(*row: object) -> Listing:

@@ -12,9 +12,9 @@ import msgspec
 from collab import processes
 
 _LOOPBACK = re.compile(
-    r"(?i)(?:http://)?(localhost|\[::1\]|127(?:\.(?:25[0-5]|2[0-4]\d|1?\d?\d)){3}):(\d{1,5})/?"
+    r"(?i)(?:http://)?(localhost|\[::1\]|127(?:\.(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)){3}):(\d{1,5})/?"
 )
-_PLACEHOLDER = re.compile(r"interactive-|prewarm-")
+_PLACEHOLDERS = ("interactive-", "prewarm-")
 
 
 class Gateway(StrEnum):
@@ -91,17 +91,18 @@ def find_all(home: str, ports: dict[int, int]) -> tuple[dict[int, Engine], dict[
     `ports` are those that hooks reported, for engines that write no endpoint.
     """
     folder = os.path.join(home, "sessions")
+    names = os.listdir(folder) if os.path.isdir(folder) else ()
+    pids = {int(name[:-5]) for name in names if name.endswith(".json") and name[:-5].isdecimal()}
     engines, strange = {}, {}
-    for name in os.listdir(folder) if os.path.isdir(folder) else ():
-        stem, suffix = os.path.splitext(name)
-        if suffix == ".json" and stem.isdecimal() and (started := processes.started_at(int(stem))):
-            try:
-                if engine := _read(os.path.join(folder, name), int(stem), started, ports):
-                    engines[engine.pid] = engine
-            except FileNotFoundError:
-                continue
-            except (OSError, ValueError, msgspec.DecodeError):
-                strange[int(stem)] = os.path.join(folder, name)
+    for pid in sorted(processes.running(pids)):
+        path = os.path.join(folder, f"{pid}.json")
+        try:
+            if (started := processes.started_at(pid)) and (engine := _read(path, pid, started, ports)):
+                engines[pid] = engine
+        except FileNotFoundError:
+            continue
+        except (OSError, ValueError, msgspec.DecodeError):
+            strange[pid] = path
     return engines, strange
 
 
@@ -117,5 +118,7 @@ def _read(path: str, pid: int, started: float, ports: dict[int, int]) -> Engine 
     ):
         return None
     endpoint = record.endpoint or (f"127.0.0.1:{ports[pid]}" if pid in ports else "")
-    hint = record.session_id if record.session_id and not _PLACEHOLDER.match(record.session_id) else None
+    hint = (
+        record.session_id if record.session_id and not record.session_id.startswith(_PLACEHOLDERS) else None
+    )
     return Engine(pid, started, loopback(endpoint), record.cwd or "", hint)

@@ -16,11 +16,10 @@ CAP_BYTES = 10 * 1024 * 1024
 _DAYS = 14
 _TAIL_BYTES = 256 * 1024
 # Command output is echoed into this log, so the whole structure of the line must match.
-_PROMPT_LINE = re.compile(
-    r"^\[[^\]\n]*?(?P<cn>[上下]午)?(?P<h>\d{1,2}):(?P<m>\d\d):(?P<s>\d\d)\s?(?P<en>[AP]M)?[.\d]*\]"
+_PROMPT_LINE = (
+    r"(?im)^\[[^\]\n]*?(?P<cn>[上下]午)?(?P<h>\d{1,2}):(?P<m>\d\d):(?P<s>\d\d)\s?(?P<en>[AP]M)?[.\d]*\]"
     r" \[\w+\] \[pid=\d+\]"
-    r" \[AcpView\] +\[AcpView\]\[PromptIterator\] received prompt session=(?P<session>\S+) (?P<state>[^\n]*)",
-    re.MULTILINE | re.IGNORECASE,
+    r" \[AcpView\] +\[AcpView\]\[PromptIterator\] received prompt session=(?P<session>\S+) (?P<state>[^\n]*)"
 )
 _PARKED = ("route=parkInQueue", "runState=idle", "hasWaiter=false")
 
@@ -61,7 +60,7 @@ def _parked_in(path: str, size: int, written_at: float) -> dict[str, float]:
     with open(path, "rb") as file:
         file.seek(max(0, size - _TAIL_BYTES))
         tail = file.read(_TAIL_BYTES)
-    lines = _PROMPT_LINE.finditer(tail.decode(errors="replace")) if b"parkInQueue" in tail else ()
+    lines = re.finditer(_PROMPT_LINE, tail.decode(errors="replace")) if b"parkInQueue" in tail else ()
     return {
         line["session"]: _time_of(line, written_at) if all(part in line["state"] for part in _PARKED) else 0
         for line in lines

@@ -12,8 +12,7 @@ from collab.host.records import NOT_PROMPTS, Record
 from collab.model import titles
 from collab.model.mail import MARKER, QUESTION_MARKER
 
-_MARKER, _QUESTION = re.compile(MARKER), re.compile(QUESTION_MARKER)
-_OUR_CALL = re.compile(r""""command"\s*:\s*"\s*(?:'[^']*/|[^\s"]*/)?collabd'?[\s"]""")
+_OUR_CALL = r""""command"\s*:\s*"\s*(?:'[^']*/|[^\s"]*/)?collabd'?[\s"]"""
 # Mail in flight is far less than this. The cap bounds a first reading of a very old transcript.
 _MAX_RECEIPTS = 2000
 _MAX_CLOSING_CHARS = 20_000
@@ -99,7 +98,7 @@ class Reading(msgspec.Struct, omit_defaults=True):
             (self._prompt if record.role == "user" else self._answer)(record)
         elif record.type in ("function_call", "function_call_result", "reasoning"):
             self._move(Tail.RUNNING, record)
-            if record.type == "function_call" and not _OUR_CALL.search(str(record.arguments)[:1000]):
+            if record.type == "function_call" and not re.search(_OUR_CALL, str(record.arguments)[:1000]):
                 self.worked_at = record.at
 
     def _retitle(self, title: str, at: float) -> None:
@@ -115,8 +114,8 @@ class Reading(msgspec.Struct, omit_defaults=True):
             self.context_tokens = (usage.input_tokens or 0) + (usage.output_tokens or 0)
 
     def _prompt(self, record: Record) -> None:
-        ids = _MARKER.findall(record.text)
-        asked = _QUESTION.findall(record.text)
+        ids = re.findall(MARKER, record.text)
+        asked = re.findall(QUESTION_MARKER, record.text)
         if not record.provider.skip_run:
             by_user = not ids and not record.provider.is_meta
             # What is said from here on answers something else.
@@ -167,7 +166,7 @@ class Reading(msgspec.Struct, omit_defaults=True):
                 receipt.error = _error_of(record)
 
     def _note_unclear(self, line: bytes) -> None:
-        for message_id in _MARKER.findall(line.decode(errors="replace")):
+        for message_id in re.findall(MARKER, line.decode(errors="replace")):
             if message_id not in self.receipts:
                 self._file(message_id, Receipt(Progress.UNCLEAR))
 

@@ -65,16 +65,15 @@ class Record(msgspec.Struct, rename="camel"):
         return self.text == "Interrupted by user"
 
 
-_decoder = msgspec.json.Decoder(Record)
-
-
 def decode(line: bytes) -> Record | None:
     try:
-        return _decoder.decode(line)
+        return msgspec.json.decode(line, type=Record)
     except (ValueError, RecursionError, msgspec.DecodeError):
         pass
     # The host can cut an emoji in half, and msgspec refuses a lone surrogate even in a field that it skips.
     try:
-        return _decoder.decode(json.dumps(json.loads(line), ensure_ascii=False).encode(errors="replace"))
+        return msgspec.json.decode(
+            json.dumps(json.loads(line), ensure_ascii=False).encode(errors="replace"), type=Record
+        )
     except (ValueError, RecursionError, msgspec.DecodeError):
         return None

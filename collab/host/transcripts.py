@@ -6,7 +6,7 @@ import os
 import re
 import zlib
 from collections.abc import Iterator
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 import msgspec
 
@@ -14,7 +14,7 @@ from collab.host import records
 from collab.host.reading import Reading
 
 # Old desktops put a suffix after the id.
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 # A longer line is a tool's output or an image, and is passed over to keep memory bounded.
 _MAX_LINE_BYTES = 8 * 1024 * 1024
 # Further than this from the end, only titles and our own mail matter.
@@ -22,7 +22,7 @@ _TAIL_BYTES = 1024 * 1024
 _SEAL_BYTES = 256
 
 
-class Transcript(NamedTuple):
+class Transcript(msgspec.Struct, frozen=True, gc=False):
     path: str
     size: int
     written_at: float
@@ -39,7 +39,7 @@ def find_all(home: str) -> dict[str, Transcript]:
             if not file.name.endswith(".jsonl"):
                 continue
             session = file.name[:-6]
-            if len(session) > 36 and _UUID.match(session):
+            if len(session) > 36 and re.match(_UUID, session):
                 session = session[:36]
             try:
                 # Not file.stat(): on Windows the folder's copy of a size lags while the file is open.

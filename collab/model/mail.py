@@ -15,6 +15,7 @@ MAX_BODY_BYTES = 8 * 1024 * 1024
 PROMPT_CHARS = 8000
 # `send` reads the config only when a queue is this long.
 SMALLEST_QUEUE_CAP = 20
+QUEUE_CAP = 1000
 # What proves that a message is in a prompt. The same text inside a body gets a backslash before it.
 MARKER = r"(?<!\\)\[collabd (m-[0-9a-f]{8})\]"
 # A question's closing marker is followed by the command that answers it.

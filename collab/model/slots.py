@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from collab.model.jobs import Timing
 
 
-class Due(NamedTuple):
+class Due(Struct, frozen=True):
     slot: float
     missed: int
     next_at: float | None

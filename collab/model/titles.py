@@ -11,13 +11,12 @@ from collab.model.mail import MAIN
 MAIN_NAMES = (MAIN, "主控", "主")
 EVERYONE = ("all", "workers", "全体", "所有人")
 
-_OPEN, _CLOSE = r"[\[【〔〖]", r"[\]】〕〗]"
-_SEPARATORS = r"\s·•・\-‐–—_:|/,、~"
-_MAIN = rf"{_OPEN}\s*(?:主控|主|main)\s*{_CLOSE}|\(主控\)|主控(?=[{_SEPARATORS}\[【(]|$)"
-_WORKER = rf"{_OPEN}\s*(?:协作|協作|worker)\s*{_CLOSE}|\(协作\)"
+_SEPARATORS = " ·•・-‐–—_:|/,、~"
+# A title's shape has one spelling for each bracket and separator. It is as long as the title.
+_SHAPE = str.maketrans("【〔〖】〕〗" + _SEPARATORS.strip(), "[[[]]]" + "-" * len(_SEPARATORS.strip()))
 _TITLE = (
-    rf"(?is)(?:(?P<main>{_MAIN})|{_WORKER})[{_SEPARATORS}]*"
-    rf"(?:{_OPEN}(?P<topic>.*?){_CLOSE}[{_SEPARATORS}]*)?(?P<rest>.*)"
+    r"(?:(?P<main>\[ *(?:主控|主|main) *]|\(主控\)|主控(?=[- \[(]|$))|\[ *(?:协作|協作|worker) *]|\(协作\))"
+    r"[- ]*(?:\[(?P<topic>.*?)][- ]*)?(?P<rest>(?P<word>[^- ]*).*)"
 )
 
 
@@ -40,11 +39,13 @@ def fold(name: str) -> str:
 
 
 def mark_of(title: str) -> Mark | None:
-    found = re.match(_TITLE, plain(title[:200]))
+    text = fold(plain(title[:200]))
+    found = re.match(_TITLE, text.translate(_SHAPE))
     if not found:
         return None
-    topic, rest = fold(found["topic"] or "").replace("/", "-"), fold(found["rest"])
-    subject = topic or re.split(f"[{_SEPARATORS}]", rest)[0]
+    topic, rest, word = (text[slice(*found.span(part))].strip() for part in ("topic", "rest", "word"))
+    topic = topic.replace("/", "-")
+    subject = topic or word
     if found["main"]:
         return Mark(MAIN, subject)
     # What follows a colon is a remark, so that `后端：接续` succeeds `后端`.

@@ -12,7 +12,7 @@ from collab.decide.snapshot import Snapshot
 from collab.errors import Unreadable
 from collab.host import desktop
 from collab.host.engines import Engine
-from collab.model.budget import counted_since
+from collab.model.brakes import counted_since
 from collab.model.mail import Origin, State
 from collab.model.tasks import idle_key
 from collab.observe.liveness import Liveness, find_liveness
@@ -90,7 +90,7 @@ def _from_store(places: Places, db: Store, now: float) -> Snapshot:
     return Snapshot(
         now=now,
         mail=mail,
-        traffic=messages.newest(db, _TRAFFIC) if talking else [],
+        traffic=wakeups.traffic(db, _TRAFFIC) if talking else [],
         spent=wakeups.spent_since(db, counted_since(now, released_at)),
         released_at=released_at,
         paused=wake.is_paused(places),

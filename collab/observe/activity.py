@@ -62,7 +62,9 @@ def note_files(
     earlier, current = sizes.load(db), {}
     for session in sessions:
         session.wedged = session.written_at + 1 < parked.get(session.id, 0) < now - _PARKED_SECONDS
-        found = [(*transcripts[session.id], False)] if session.id in transcripts else []
+        found = (
+            [(file.path, file.size, file.written_at, False)] if (file := transcripts.get(session.id)) else []
+        )
         if log := logs.conversation_log(days, session.id):
             found.append((log[0], log[1].st_size, log[1].st_mtime, True))
         for path, size, written_at, is_log in found:

@@ -10,7 +10,7 @@ from collab.background import Stay, attending
 from collab.config import Config
 from collab.errors import CollabError, Unreadable
 from collab.i18n import Phrase, _
-from collab.model.budget import counted_since
+from collab.model.brakes import counted_since
 from collab.model.mail import Draft
 from collab.places import Places
 from collab.store import Store, facts, messages, pulses, waiters, wakeups

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import json
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -19,7 +18,6 @@ TABLES = (
 )
 
 
-@functools.lru_cache(maxsize=256)
 def _english(packed: str) -> str:
     # A phrase may quote a file name that is not valid Unicode.
     return str(unpack(packed)).encode(errors="backslashreplace").decode()

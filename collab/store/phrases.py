@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+
 from collab.i18n import Phrase
 
 
@@ -13,6 +15,8 @@ def pack(phrase: Phrase | None) -> str | None:
     return json.dumps(phrase, default=lambda inner: {"$": inner.template, **inner.values})
 
 
+# Mail that is held together has the same reason.
+@functools.lru_cache(maxsize=64)
 def unpack(packed: str) -> Phrase:
     import json
 

@@ -9,8 +9,6 @@ import msgspec
 from collab.host.reading import Reading
 from collab.store import Store
 
-_decoder = msgspec.msgpack.Decoder(Reading)
-
 
 class Cached(msgspec.Struct, frozen=True):
     stamp: str
@@ -30,7 +28,7 @@ def load(db: Store, session: str) -> Cached | None:
     row = db.execute(
         "SELECT stamp, marked, folder, reading FROM readings WHERE session = ?", (session,)
     ).fetchone()
-    return Cached(row[0], bool(row[1]), row[2], _decoder.decode(row[3])) if row else None
+    return Cached(row[0], bool(row[1]), row[2], msgspec.msgpack.decode(row[3], type=Reading)) if row else None
 
 
 def any_in(db: Store, folder: str) -> bool:

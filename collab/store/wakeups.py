@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from collab.model.budget import Spent
+from collab.model.brakes import Exchange, Spent
 from collab.model.mail import Message, Origin, Route, State
 from collab.store import Store, messages
 
@@ -31,6 +31,16 @@ def reserve(
 
 def refund(db: Store, session: str, reserved_at: float) -> None:
     db.execute("DELETE FROM wakeups WHERE at = ? AND session = ?", (reserved_at, session))
+
+
+def traffic(db: Store, count: int) -> list[Exchange]:
+    """Among the newest messages, oldest first."""
+    rows = db.execute(
+        """SELECT sender_session, session, created_at, changed_at
+        FROM (SELECT * FROM messages ORDER BY seq DESC LIMIT ?) WHERE state != 'queued' ORDER BY seq""",
+        (count,),
+    )
+    return [Exchange(*row) for row in rows]
 
 
 def spent_since(db: Store, since: float) -> dict[str, Spent]:

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from collab import beacons, wake
-from collab.model.budget import Spent
+from collab.model.brakes import Spent
 from collab.schedule import pulses
 from collab.store import pulses as pulse_rows
 from collab.store import wakeups

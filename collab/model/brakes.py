@@ -1,10 +1,19 @@
-"""The wake-ups that count against a team."""
+"""What the brakes count."""
 
 from __future__ import annotations
 
 from msgspec import Struct
 
 from collab.spans import DAY
+
+
+class Exchange(Struct, frozen=True, gc=False):
+    """A recent message that has left the queue."""
+
+    sender: str | None
+    recipient: str | None
+    created_at: float
+    changed_at: float
 
 
 class Spent(Struct, frozen=True):
