@@ -344,3 +344,44 @@ def test_dropped_mail_is_alerted_though_its_session_is_never_quiet(world):
         main.turn("something else")
         world.tick()
     assert world.alerts("no-turn") and len(main.posts) == 1
+
+
+@pytest.mark.parametrize("looked_between", [False, True])
+def test_mail_that_only_the_summariser_saw_goes_again_once(world, looked_between):
+    main = world.session("[主控]")
+    main.engine.on_reply = main.user
+    sent = world.send("main", "the whole text")
+    if looked_between:
+        world.tick()
+        assert world.state(sent) == "seen"
+
+    def compact(text=None):
+        if text:
+            main.user(text)
+        main.user("a summary", isCompacted=True, isCompactInternal=True)
+        main.says()
+        main.engine.on_reply = lambda text: None
+
+    if looked_between:
+        compact()
+    else:
+        main.engine.on_reply = compact
+    world.tick()
+    world.tick()
+    assert world.state(sent) == "posted" and len(main.posts) == 2
+    main.turn(main.posts[1])
+    world.tick()
+    assert world.state(sent) == "handled" and len(main.posts) == 2
+
+
+def test_compaction_after_the_turn_has_begun_sends_nothing_again(world):
+    main = world.session("[主控]")
+
+    def work(text):
+        main.user(text)
+        main.calls()
+        main.user("a summary", isCompacted=True, isCompactInternal=True)
+        main.says()
+
+    main.engine.on_reply = work
+    assert world.deliver("main", "hi")["state"] == "handled" and len(main.posts) == 1

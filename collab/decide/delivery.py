@@ -38,11 +38,7 @@ def deliver(snapshot: Snapshot, teams: Teams, mail: list[Message]) -> Iterator[A
         else:
             waiting[target.id].append(message)
     # Mail that was lost in this pass is queued again first, so that the order is kept.
-    in_flight = {
-        m.session
-        for m in snapshot.mail
-        if m.state is State.POSTED and m.id not in snapshot.session(m.session or "").reading.receipts
-    }
+    in_flight = {m.session for m in snapshot.mail if m.state is State.POSTED and not snapshot.receipt(m)}
     for session_id, messages in waiting.items():
         yield from _to_session(
             snapshot, teams, snapshot.session(session_id), messages, session_id in in_flight

@@ -30,8 +30,10 @@ _ORDER = (State.SEEN, State.FAILED, State.HANDLED, State.ANSWERED)
 def settle(snapshot: Snapshot) -> Iterator[Action]:
     for message in snapshot.mail:
         session = snapshot.session(message.session or "")
-        receipt = session.reading.receipts.get(message.id)
-        if receipt and receipt.progress is not Progress.UNCLEAR:
+        receipt = snapshot.receipt(message)
+        if receipt and receipt.progress is Progress.COMPACTED:
+            yield _lose(message, Phrase("the session was compacted before a turn took it up"))
+        elif receipt and receipt.progress is not Progress.UNCLEAR:
             yield from _advance(message, receipt)
         elif message.state is State.POSTED:
             yield Linger(Phrase("mail is in flight"), soon=True)

@@ -28,7 +28,7 @@ def follow_up(snapshot: Snapshot, teams: Teams, mail: list[Message]) -> Iterator
 def _provisional(snapshot: Snapshot, teams: Teams, question: Message) -> Iterator[Action]:
     """A worker that only prints its report is still heard."""
     session = snapshot.session(question.session or "")
-    receipt = session.reading.receipts.get(question.id)
+    receipt = snapshot.receipt(question)
     if receipt and receipt.closing:
         answer = Draft(
             question.return_address(),

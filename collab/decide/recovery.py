@@ -38,7 +38,7 @@ def recover(snapshot: Snapshot, mail: list[Message]) -> Iterator[Action]:
 
 def _no_turn(snapshot: Snapshot, message: Message) -> Iterator[Alert]:
     session = snapshot.session(message.session or "")
-    receipt = session.reading.receipts.get(message.id)
+    receipt = snapshot.receipt(message)
     if (
         receipt
         and receipt.progress is Progress.UNCLEAR

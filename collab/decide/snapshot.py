@@ -8,13 +8,13 @@ from msgspec import Struct, field
 
 from collab.config import Config
 from collab.host.engines import Engine
-from collab.host.reading import Reading
+from collab.host.reading import Progress, Reading, Receipt
 from collab.i18n import Phrase
 from collab.model.alerts import Filed
 from collab.model.approvals import Approval
 from collab.model.brakes import Exchange, Spent
 from collab.model.jobs import Job, Run
-from collab.model.mail import Message
+from collab.model.mail import Message, State
 from collab.model.notifications import Notification
 from collab.model.roles import Claim, Dispatch, Registration, Succession
 from collab.model.tasks import Task
@@ -165,6 +165,15 @@ class Snapshot(Struct, kw_only=True):
         return any(
             d.team == team and same_role(d.role, role) and d.is_pending(self.now) for d in self.dispatches
         )
+
+    def receipt(self, message: Message) -> Receipt | None:
+        """What the transcript says of the copy that was posted last."""
+        found = self.session(message.session or "").reading.receipts.get(message.id)
+        if found and found.progress is Progress.COMPACTED and message.state not in (State.SEEN, State.FAILED):
+            return (
+                found if message.state is State.POSTED and found.compacted_at >= message.changed_at else None
+            )
+        return found
 
     def has_alert(self, kind: str, cause: str) -> bool:
         return any((filed.alert.kind, filed.alert.cause) == (kind, cause) for filed in self.inbox)

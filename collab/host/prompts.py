@@ -13,6 +13,8 @@ _MENTION = re.compile(
 )
 _ELSEWHERE = re.compile(r"(?i)/|~|[a-z]:|file:|(?:.*/)?\.\.(?:/|$)")
 _HOST_TAG = re.compile(r"(?i)<(?=/?(?:system[-_]reminder|user_query|task-notification|(?:local-)?command-))")
+# The host takes this tag for its own team mail, also behind a backslash, and drops the text around it.
+_TEAM_MAIL = re.compile(r"(?i)<(?=teammate-message)")
 
 
 def inert(text: str, folders: Collection[str]) -> str:
@@ -28,7 +30,7 @@ def inert(text: str, folders: Collection[str]) -> str:
         paths = filter(None, {whole, whole.partition("@")[0]})
         return "＠" if any(_may_be_file(path, folders) for path in paths) else "@"
 
-    return _HOST_TAG.sub(r"\\<", _MENTION.sub(defuse, text))
+    return _TEAM_MAIL.sub("＜", _HOST_TAG.sub(r"\\<", _MENTION.sub(defuse, text)))
 
 
 def _may_be_file(path: str, folders: Collection[str]) -> bool:

@@ -30,6 +30,8 @@ class Progress(StrEnum):
     FAILED = "failed"
     CANCELLED = "cancelled"
     ACTED = "acted"
+    # The context was summarised before any turn took it up, so the model never had the text.
+    COMPACTED = "compacted"
     # The id is in a record of a shape that we do not know, so nothing can be concluded.
     UNCLEAR = "unclear"
 
@@ -41,6 +43,7 @@ class Receipt(msgspec.Struct, omit_defaults=True):
     lineage: list[str] = []
     # The last text of the turn, if this was its only question; '' if there were several.
     closing: str | None = None
+    compacted_at: float = 0
 
 
 class Reading(msgspec.Struct, omit_defaults=True):
@@ -127,7 +130,8 @@ class Reading(msgspec.Struct, omit_defaults=True):
                 self.worked_at = record.at
         self.questions += asked
         for message_id in ids:
-            if message_id not in self.receipts or self.receipts[message_id].progress is Progress.UNCLEAR:
+            earlier = self.receipts.get(message_id)
+            if not earlier or earlier.progress in (Progress.UNCLEAR, Progress.COMPACTED):
                 self._file(message_id, Receipt(Progress.SEEN, lineage=[record.id or ""]))
 
     def _answer(self, record: Record) -> None:
@@ -164,6 +168,8 @@ class Reading(msgspec.Struct, omit_defaults=True):
             elif spoke and record.status == "incomplete":
                 receipt.progress = Progress.CANCELLED if record.interrupted else Progress.FAILED
                 receipt.error = _error_of(record)
+            elif record.provider.is_compacted and receipt.progress is not Progress.CANCELLED:
+                receipt.progress, receipt.compacted_at, receipt.lineage = Progress.COMPACTED, record.at, []
 
     def _note_unclear(self, line: bytes) -> None:
         for message_id in re.findall(MARKER, line.decode(errors="replace")):

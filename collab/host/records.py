@@ -23,6 +23,7 @@ class Provider(msgspec.Struct, rename="camel"):
     hook_status: str | None = None
     is_meta: bool | None = None
     is_compact_internal: bool | None = None
+    is_compacted: bool | None = None
     conversation_request_id: str | None = None
     usage: Usage | None = None
 

@@ -44,7 +44,7 @@ def _heading(message: Message, now: float) -> str:
     if now - message.created_at > _LATE_SECONDS and message.kind is not Kind.BRIEF:
         parts.append(_("Sent {age} ago.", age=span(now - message.created_at)))
     if message.losses:
-        parts.append(_("Ignore it if you have seen this id."))
+        parts.append(_("Ignore it if you have seen this id, and repeat no work that is done."))
     return " ".join(parts)
 
 
