@@ -1,3 +1,4 @@
+import json
 import os
 import random
 import subprocess
@@ -30,7 +31,9 @@ def places(tmp_path, monkeypatch):
 @pytest.fixture
 def allows(places, tmp_path):
     where = {"cwd": str(tmp_path / "shop" / "src"), "workspace": str(tmp_path / "shop")}
-    return lambda line: permission.allows(line, places=places, **where)
+    return lambda line, leaves_sandbox=False: permission.allows(
+        line, places=places, leaves_sandbox=leaves_sandbox, **where
+    )
 
 
 @pytest.mark.parametrize(
@@ -119,7 +122,8 @@ def test_someone_elses_command_does_not_load_the_parser(places):
     code = (
         f"import sys; sys.path += {sys.path!a}; from collab import places;"
         "from collab.hook import permission;"
-        "permission.allows('ls collabd', cwd='.', workspace='.', places=places.Places('.'));"
+        "permission.allows('ls collabd', cwd='.', workspace='.', places=places.Places('.'),"
+        " leaves_sandbox=False);"
         "print('tree_sitter' in sys.modules)"
     )
     assert subprocess.check_output([scripts.python(), "-I", "-c", code]).strip() == b"False"
@@ -180,3 +184,18 @@ def test_a_path_must_be_inside_however_its_dots_are_read(allows, tmp_path, optio
     assert allows(f"collabd {option} deep/notes.md")
     assert not allows(f"collabd {option} deep/../../../outside.txt")
     assert not allows(f"collabd {option} top/../outside.txt")
+
+
+def test_outside_the_sandbox_a_call_may_read_no_file(allows):
+    assert allows("collabd send main hi", leaves_sandbox=True)
+    assert not allows("collabd send main --file ../notes.md", leaves_sandbox=True)
+
+
+@pytest.mark.parametrize(
+    ("rule", "allowed"), [("Bash", False), ("Bash(collabd send:*)", False), ("Bash(git push:*)", True)]
+)
+def test_a_projects_ask_rule_stands(allows, tmp_path, rule, allowed):
+    file = tmp_path / "shop" / ".codebuddy" / "settings.local.json"
+    file.parent.mkdir()
+    file.write_text(json.dumps({"permissions": {"ask": [rule]}}))
+    assert allows("collabd send main hi") == allowed

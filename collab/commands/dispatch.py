@@ -81,7 +81,8 @@ def _title_and_role(team: Team, role: str) -> tuple[str, str]:
 def _print_automation(args: Namespace, team: Team, dispatch: Dispatch, title: str) -> None:
 
     name = short_name(dispatch.role)
-    join = f"{spelling.command(args.places)} join {shlex.quote(name)} --team {shlex.quote(team.name)}"
+    collabd = spelling.command(args.places, team.workspace)
+    join = f"{collabd} join {shlex.quote(name)} --team {shlex.quote(team.name)}"
     prompt = _(
         "You are {role} of team {team}. First run `{command}`, and do what it and your mail say.",
         role=name,

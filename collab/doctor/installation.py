@@ -46,7 +46,7 @@ def check_hooks(places: Places) -> Iterator[Finding]:
     if found.has_bom():
         text = Phrase("settings.json starts with a BOM, so older engines ignore it.")
         yield warning("hooks", text, Phrase("Save it as UTF-8 without one."))
-    if set(installed) == set(hooks.wanted(places)):
+    if set(installed) == set(hooks.wanted(places)) and not found.overrules_others(hooks.is_ours):
         yield ok("hooks", Phrase("The hooks are in settings.json."))
         yield _run_hook_line(places)
     elif installed:

@@ -65,7 +65,7 @@ def begin(places: Places, db: Store, plan: Plan, target: Session) -> Trial:
         body = _(
             "This is the test that you started. Run `{command} doctor --live ID`, with this message's id,"
             " and show the user its output.",
-            command=spelling.command(places),
+            command=spelling.command(places, target.cwd),
         )
     draft = Draft(session_address(plan, target), body, SCRIPT, expires_at=now + _EXPIRY_SECONDS)
     sent = outbox.accept(db, draft, now)

@@ -46,7 +46,11 @@ def _permit(places: Places, db: Store, hook: Hook) -> object | None:
     from collab.hook import permission
 
     if hook.command and permission.allows(
-        hook.command, cwd=hook.cwd, workspace=hook.workspace, places=places
+        hook.command,
+        cwd=hook.cwd,
+        workspace=hook.workspace,
+        places=places,
+        leaves_sandbox=hook.leaves_sandbox,
     ):
         return hooks.allow_answer()
     hook.asking = credentials.without_password(places.home, hook.asking or "")[:200]

@@ -12,12 +12,13 @@ import os
 
 from collab.commands._parser import parse
 from collab.errors import CollabError
+from collab.files import mentions
 from collab.host.environment import ENV_FILE
 from collab.layout import Layout, shell_path
 from collab.places import Places
 
 
-def allows(command_line: str, *, cwd: str, workspace: str, places: Places) -> bool:
+def allows(command_line: str, *, cwd: str, workspace: str, places: Places, leaves_sandbox: bool) -> bool:
     if "collabd" not in command_line:
         return False
     names = _names(Layout(places))
@@ -27,7 +28,23 @@ def allows(command_line: str, *, cwd: str, workspace: str, places: Places) -> bo
     from collab.hook.shell import literal_words
 
     words = literal_words(command_line)
-    return words is not None and words[0] in names and _bus_only(words[1:], cwd, workspace)
+    if words is None or words[0] not in names:
+        return False
+    # The sandbox may forbid reading a file even in the workspace.
+    return _bus_only(words[1:], cwd, "" if leaves_sandbox else workspace) and not _user_asks(
+        places, workspace
+    )
+
+
+def _user_asks(places: Places, workspace: str) -> bool:
+    """The host lets our answer overrule the user's own `ask` rule."""
+    from collab.host import settings
+
+    files = (file for file in settings.all_paths(places.home, workspace) if mentions(str(file), b'"ask"'))
+    try:
+        return any(settings.read(file).asks_before("collabd") for file in files)
+    except CollabError:
+        return True
 
 
 def _names(layout: Layout) -> list[str]:
@@ -39,6 +56,7 @@ def _names(layout: Layout) -> list[str]:
 
 
 def _bus_only(argv: list[str], cwd: str, workspace: str) -> bool:
+    """With no workspace, it may name no file."""
     try:
         with contextlib.redirect_stdout(io.StringIO()):
             args = parse(argv)

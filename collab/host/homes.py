@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+PROJECT_FOLDER = ".codebuddy"
 _DEFAULTS = ("~/.workbuddy", "~/.workbuddy-ai", "~/.codebuddy")
 
 

@@ -43,6 +43,7 @@ class Hook:
         self.can_continue = text("stop_reason") in ("completed", "") and not self.subagent
         self.background = len(tasks) if isinstance(tasks, list) else 0
         self.command = text("command", payload.get("tool_input")) if text("tool_name") == "Bash" else ""
+        self.leaves_sandbox = _leaves_sandbox(payload)
         self.asking: str | None = None
         if event is Event.PERMISSION:
             self.asking = self.command or text("tool_name")
@@ -57,6 +58,15 @@ class Hook:
             file.seek(offset)
             unread = file.read(_MAX_GLANCE_BYTES)
         return len(unread) == _MAX_GLANCE_BYTES or b'"custom-title"' in unread
+
+
+def _leaves_sandbox(payload: dict[str, object]) -> bool:
+    """The same event asks for leave to run outside the sandbox. Only an ordinary prompt suggests a `rule`."""
+    call, suggested = payload.get("tool_input"), payload.get("permission_suggestions")
+    ordinary = isinstance(suggested, list) and any(
+        isinstance(one, dict) and "rule" in one for one in suggested
+    )
+    return not ordinary or (isinstance(call, dict) and bool(call.get("dangerouslyDisableSandbox")))
 
 
 def read_hook(event: Event) -> Hook:

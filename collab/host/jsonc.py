@@ -86,8 +86,8 @@ def _indent(text: str, at: int) -> str:
     return line[: len(line) - len(line.lstrip(" \t"))]
 
 
-def append(text: str, container: Node, key: str | None, value: object) -> str:
-    """Adds a last member, or a last element if `key` is None. `remove` undoes it, but for blank space."""
+def insert(text: str, container: Node, key: str | None, value: object, first: bool = False) -> str:
+    """Adds a member, or an element if `key` is None. `remove` undoes it, but for blank space."""
     newline = "\r\n" if "\r\n" in text else "\n"
     outer = _indent(text, container.start)
     last = next(reversed(container.children.values()), None)
@@ -99,6 +99,8 @@ def append(text: str, container: Node, key: str | None, value: object) -> str:
     at = len(text[: container.end - 1].rstrip(_SPACE))
     if last is None:
         return text[:at] + item + text[at:]
+    if first:
+        return text[: container.start + 1] + item + "," + text[container.start + 1 :]
     if last.comma is not None:
         return text[:at] + item + "," + text[at:]
     return text[: last.end] + "," + text[last.end : at] + item + text[at:]

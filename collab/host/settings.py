@@ -5,6 +5,7 @@ The file may hold the gateway password, so none of its text is copied, logged or
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import shutil
@@ -17,11 +18,15 @@ from typing import Any
 from collab.errors import CollabError
 from collab.host import jsonc
 from collab.host.environment import ENV_FILE
+from collab.host.homes import PROJECT_FOLDER
+from collab.host.hooks import Event
 from collab.i18n import _
 
 Keys = tuple[str | int, ...]
 _WRITABLE = ("sandbox", "extraAllowWrite")
 _ENV_FILE = ("env", ENV_FILE)
+# Of several hooks' decisions or `watchPaths` the host keeps the last. Ours go first, to leave the user's.
+_LAST_WINS = (Event.PERMISSION, Event.SESSION_START)
 
 
 class Uneditable(CollabError):
@@ -44,11 +49,13 @@ def path(home: str) -> Path:
     return Path(home, "settings.json")
 
 
-def other_paths(home: str, *workspaces: str) -> list[Path]:
-    """The other settings files that can hold hooks."""
-    names = ("settings.json", "settings.local.json")
-    files = [Path(workspace, ".codebuddy", name) for workspace in workspaces for name in names]
-    return [file for file in dict.fromkeys([Path(home, names[1]), *files]) if file != path(home)]
+def project_paths(workspace: str) -> list[Path]:
+    return [Path(workspace, PROJECT_FOLDER, name) for name in ("settings.json", "settings.local.json")]
+
+
+def all_paths(home: str, *workspaces: str) -> list[Path]:
+    projects = (file for workspace in workspaces for file in project_paths(workspace))
+    return list(dict.fromkeys([path(home), Path(home, "settings.local.json"), *projects]))
 
 
 def skills_dir(home: str) -> Path:
@@ -99,6 +106,21 @@ class Settings:
     def hooks(self) -> list[HookEntry]:
         return [hook for _keys, hook in self._located_hooks()]
 
+    def overrules_others(self, chosen: Callable[[HookEntry], bool]) -> bool:
+        """Whether a chosen hook stands after another whose answer it would replace."""
+        orders = ([chosen(hook) for hook in self.hooks() if hook.event == event] for event in _LAST_WINS)
+        return any(order != sorted(order, reverse=True) for order in orders)
+
+    def asks_before(self, program: str) -> bool:
+        """Whether a rule wants the user asked before every command, or before this program's."""
+        rules = (str(rule).replace(" ", "") for rule in self._get(list, "permissions", "ask"))
+        return any(
+            rule in ("Bash", "Bash(*)") or (rule.startswith("Bash(") and program in rule) for rule in rules
+        )
+
+    def has_env(self) -> bool:
+        return self._node("env") is not None
+
     def hooks_disabled(self) -> bool:
         return bool(self._get(bool, "disableAllHooks"))
 
@@ -117,8 +139,11 @@ class Settings:
         node = self._node(*_ENV_FILE)
         return str(node.value) if node else None
 
-    def add_hook(self, hook: HookEntry) -> None:
-        self._add(("hooks", hook.event), None, hook.group())
+    def add_hooks(self, hooks: list[HookEntry]) -> None:
+        for event, together in itertools.groupby(hooks, lambda hook: hook.event):
+            first = event in _LAST_WINS
+            for hook in reversed(list(together)) if first else together:
+                self._add(("hooks", event), None, hook.group(), first)
 
     def add_writable(self, folder: str) -> None:
         self._add(_WRITABLE, None, folder)
@@ -138,7 +163,7 @@ class Settings:
     def remove_env_file(self) -> None:
         self._remove(_ENV_FILE)
 
-    def _add(self, keys: tuple[str, ...], key: str | None, value: object) -> None:
+    def _add(self, keys: tuple[str, ...], key: str | None, value: object, first: bool = False) -> None:
         container = self._node(*keys)
         if container is None:
             self._add(keys[:-1], keys[-1], [value] if key is None else {key: value})
@@ -147,7 +172,7 @@ class Settings:
             raise Uneditable(_("`{key}` in settings.json has an unexpected type.", key=".".join(keys) or "."))
         if not container.children:
             self.blanks[_name(keys)] = self.text[container.start : container.end]
-        self.text = jsonc.append(self.text, container, key, value)
+        self.text = jsonc.insert(self.text, container, key, value, first)
 
     def _remove(self, keys: Keys) -> None:
         """Takes the containers that we made with it, and puts back those that we found empty."""

@@ -39,7 +39,8 @@ def fold(name: str) -> str:
 
 
 def mark_of(title: str) -> Mark | None:
-    text = fold(plain(title[:200]))
+    # `/fork` adds this to the title, and the window goes on in the fork.
+    text = fold(plain(title[:200])).replace(" (branch)", "")
     found = re.match(_TITLE, text.translate(_SHAPE))
     if not found:
         return None

@@ -29,7 +29,7 @@ def reserve(places: Places, db: Store, plan: Plan, post: Post, now: float) -> Pa
     bodies = [(message, _body(places, db, plan, message)) for message in post.batch]
     for message in post.batch:
         message.sender = sender_now(plan.snapshot, plan.teams, message)
-    text = envelope.wrap(bodies, post.session.work_dirs, spelling.command(places), now)
+    text = envelope.wrap(bodies, post.session.work_dirs, spelling.command(places, post.session.cwd), now)
     batch = wakeups.reserve(
         db,
         post.batch,

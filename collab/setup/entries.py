@@ -37,10 +37,9 @@ def add(places: Places, found: Settings, receipt: Receipt, *, on_path: bool) -> 
         receipt.was_writable = places.bus in found.writable()
     found.blanks = receipt.blanks
     wanted = hooks.wanted(places)
-    if sorted(present, key=repr) != sorted(wanted, key=repr):
+    if sorted(present, key=repr) != sorted(wanted, key=repr) or found.overrules_others(hooks.is_ours):
         found.remove_hooks(hooks.is_ours)
-        for hook in wanted:
-            found.add_hook(hook)
+        found.add_hooks(wanted)
     if places.bus not in found.writable():
         found.add_writable(places.bus)
     if on_path and found.env_file() != Layout(places).env_file:

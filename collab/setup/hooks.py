@@ -58,7 +58,7 @@ def other_copies(places: Places, *workspaces: str) -> list[Copy]:
     """In the home's settings, and in those of the given workspaces."""
     own_file = settings.path(places.home)
     copies = []
-    for file in (own_file, *settings.other_paths(places.home, *workspaces)):
+    for file in settings.all_paths(places.home, *workspaces):
         found = settings.read(file)
         foreign = [hook for hook in found.hooks() if not (file == own_file and is_ours(hook))]
         copies += _mentions(file, [hook.command for hook in foreign], is_plugin=False)

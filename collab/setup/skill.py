@@ -9,7 +9,7 @@ from pathlib import Path
 
 from collab.host import settings
 from collab.i18n import _
-from collab.layout import asset
+from collab.layout import Layout, asset, shell_word
 from collab.places import Places
 from collab.setup import changes
 from collab.setup.changes import Change
@@ -31,6 +31,11 @@ def _instructions(places: Places, command: str) -> bytes:
     note = _(
         "collabd is set up here. In your shell, always spell the command as `{command}`.", command=command
     )
+    if command == "collabd":
+        note += " " + _(
+            "Where the shell does not find it, as in a project with its own `env`, spell it `{command}`.",
+            command=shell_word(Layout(places).launcher),
+        )
     repair = _("Follow the steps below only if that command cannot start.")
     has_script = (folder(places) / "scripts" / "bootstrap.py").exists()
 

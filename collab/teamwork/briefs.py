@@ -47,7 +47,7 @@ def compose(places: Places, db: Store, plan: Plan, session: str, whole: bool = F
         _("You are {role} of team {team}.", role=label(role.name), team=label(team.name)),
         instructions(role.name),
     ]
-    if (command := spelling.command(places)) != "collabd":
+    if (command := spelling.command(places, role.session.cwd)) != "collabd":
         lines.append(_("Spell `collabd` as {command}", command=command))
     complete = True
     for heading, items, budget in _parts(db, plan, team, role):

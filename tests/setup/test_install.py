@@ -215,15 +215,17 @@ def test_someone_elses_env_file_is_kept_and_agents_get_the_full_path(run, places
     else:
         monkeypatch.setenv(ENV_FILE, "/theirs.sh")
     before, quoted = settings.read(file).env_file(), shell_word(Layout(places).launcher)
-    assert run("install")["command"] == spelling.command(places) == quoted
+    assert run("install")["command"] == spelling.command(places, "") == quoted
     assert settings.read(file).env_file() == before
     assert f"`{quoted}`" in (skill.folder(places) / "SKILL.md").read_text(encoding="utf-8")
 
 
 def test_the_spelling_is_bare_unless_a_project_takes_the_variable(run, places, monkeypatch):
-    assert spelling.command(places) == run("install")["command"] == spelling.command(places) == "collabd"
+    assert (
+        spelling.command(places, "") == run("install")["command"] == spelling.command(places, "") == "collabd"
+    )
     monkeypatch.setenv(ENV_FILE, "/project.sh")
-    assert spelling.command(places) == shell_word(Layout(places).launcher)
+    assert spelling.command(places, "") == shell_word(Layout(places).launcher)
 
 
 def test_a_skill_of_the_same_name_is_set_aside_and_put_back(run, places):

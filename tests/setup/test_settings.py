@@ -8,6 +8,8 @@ from collab.host.settings import HookEntry, Settings
 OURS = [
     HookEntry("Stop", "ours 1", None, 5),
     HookEntry("Stop", "ours 2", None, 5),
+    HookEntry("SessionStart", "ours 4", None, 5),
+    HookEntry("SessionStart", "ours 5", None, 5),
     HookEntry("New", "ours 3", "Bash", 5),
 ]
 TRIVIA = ["", "", " ", "\n", "\n\t", "\r\n  ", " // a, ] }\n", "/* , { */", "\n// 注释\r\n  "]
@@ -17,7 +19,9 @@ documents = st.fixed_dictionaries(
     {},
     optional={
         "model": st.sampled_from(["m", 1.5, None, "好\\"]),
-        "hooks": st.dictionaries(st.sampled_from(["Stop", "Other"]), st.lists(st.just(THEIRS), max_size=2)),
+        "hooks": st.dictionaries(
+            st.sampled_from(["Stop", "SessionStart", "Other"]), st.lists(st.just(THEIRS), max_size=2)
+        ),
         "sandbox": st.fixed_dictionaries({}, optional={"extraAllowWrite": st.sampled_from([[], ["~/x"]])}),
         "env": st.sampled_from([{}, {"A": "1"}]),
     },
@@ -45,11 +49,11 @@ def test_any_layout_gains_our_entries_and_comes_back_byte_for_byte(document, ran
     theirs, writable = found.hooks(), found.writable()
     assert found.values() == document
 
-    for hook in OURS:
-        found.add_hook(hook)
+    found.add_hooks(OURS)
     found.add_writable("bus")
     found.add_env_file("env.sh")
     assert sorted(found.hooks(), key=repr) == sorted([*theirs, *OURS], key=repr)
+    assert not found.overrules_others(OURS.__contains__)
     assert (found.writable(), found.env_file()) == ([*writable, "bus"], "env.sh")
 
     found.remove_env_file()
@@ -60,7 +64,7 @@ def test_any_layout_gains_our_entries_and_comes_back_byte_for_byte(document, ran
 
 def test_plain_json_stays_plain_json():
     found = Settings('{"hooks":{"Stop":[]},"a":1}')
-    found.add_hook(OURS[0])
+    found.add_hooks(OURS[:1])
     found.add_writable("C:\\张 三")
     assert json.loads(found.text) == found.values()
 
