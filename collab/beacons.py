@@ -13,6 +13,9 @@ import zlib
 from collab.files import create_private
 from collab.places import Places
 
+# On Windows, SQLite before 3.50.4 can take another looker for a moment's exclusive lock.
+_LOOK_SECONDS = 0.05 if os.name == "nt" and sqlite3.sqlite_version_info < (3, 50, 4) else 0
+
 
 class Beacon:
     def __init__(self, path: str) -> None:
@@ -32,7 +35,7 @@ class Beacon:
     def is_lit(self) -> bool:
         if not os.path.exists(self._path):
             return False
-        look = self._try("PRAGMA schema_version", patience=0)
+        look = self._try("PRAGMA schema_version", patience=_LOOK_SECONDS)
         if look:
             look.close()
         return look is None

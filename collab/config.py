@@ -90,5 +90,5 @@ class Config(Section, frozen=True):
         text = read_text(config_file())
         try:
             return msgspec.toml.decode(text, type=cls, strict=False) if text else cls()
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
             raise cannot_read(config_file(), error) from None

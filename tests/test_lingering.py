@@ -5,10 +5,13 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
-from collab import beacons, journal, tickers, wake
+from collab import beacons, journal, processes, tickers, wake
 from collab.stage import until
 from tests.fakehost import PASSWORD
 
@@ -61,7 +64,7 @@ def at_work(world):
 @pytest.mark.parametrize("watcher", ["works", "cannot start"])
 def test_a_lingering_tick_delivers_with_no_hook_and_leaves_when_nothing_is_owed(world, hook, watcher):
     broken = (
-        "import collab.clock.watcher as w\ndef fail(*args): raise OSError('no watches')\nw.watching = fail"
+        "import collab.clock.watcher as w\ndef fail(*args): raise SystemError('no stream')\nw.watching = fail"
     )
     main, worker = world.session("[主控]"), at_work(world)
     tick = hook("Stop", main, "" if watcher == "works" else broken)
@@ -222,3 +225,23 @@ def test_a_hook_that_cannot_see_its_ancestors_finds_its_engine_by_port(world, ho
     monkeypatch.setenv("SERVER__PORT", worker.engine.endpoint.rpartition(":")[2])
     hook("Notification", worker, "processes.engine_above = lambda **options: None")
     assert [ticker.engine for ticker in until(lambda: tickers.living(world.db))] == [worker.engine.pid]
+
+
+def test_on_macos_a_change_of_the_clock_does_not_move_a_start_time(monkeypatch):
+    """psutil's switch for this is private, so its source is checked too."""
+    source = Path(psutil.__file__).with_name("_psosx.py").read_text(encoding="utf-8")
+    assert "if INIT_BOOT_TIME == 0:\n        return ctime" in source
+    monkeypatch.setattr(processes, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(psutil._psplatform, "INIT_BOOT_TIME", 1000.0, raising=False)
+    assert processes.started_at(os.getpid()) and psutil._psplatform.INIT_BOOT_TIME == 0
+
+
+def test_an_extra_is_hidden_from_its_library_and_from_no_one_else():
+    code = """
+import sys, collab.__main__ as entry
+sys.meta_path.insert(0, entry._WithoutExtras)
+import msgspec, httpx, httpcore
+assert not entry._EXTRAS.keys() & sys.modules.keys()
+import anyio, typing_extensions
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -7,6 +7,7 @@ import time
 import pytest
 
 from collab.folders import contains, folder_key
+from collab.host import desktop
 from collab.model.titles import mark_of
 from tests.fakehost import PASSWORD
 
@@ -339,3 +340,12 @@ def test_without_the_password_liveness_is_unknown_not_closed(world):
     assert world.ask("inbox") == []
     world.passes(61)
     assert [item["kind"] for item in world.ask("inbox")] == ["no-password"]
+
+
+def test_the_desktops_database_is_found_in_a_home_with_odd_characters(world):
+    main = world.session()
+    world.desktop(main, custom_title="[主控]")
+    odd = world.root / "张 三 #1 100%25"
+    odd.mkdir()
+    (world.home / "workbuddy.db").rename(odd / "workbuddy.db")
+    assert desktop.listings(str(odd))[main.id].title == "[主控]"

@@ -29,8 +29,9 @@ class Rest(contextlib.ExitStack):
         self._look_every = _CALM
         try:
             self.enter_context(watching(tick.places.pokes, self._news.set))
-        except OSError as error:
-            journal.write(tick.places, "watcher-failed", str(error))
+        except Exception as error:
+            # watchdog raises OSError on Linux, SystemError on macOS and queue.Empty on Windows.
+            journal.write(tick.places, "watcher-failed", repr(error))
             self._look_every = _UNWATCHED_SECONDS
         tick.actor.gateways.warm_up()
         # All that is alive now is imports, which no collection need look at again.

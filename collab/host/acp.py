@@ -6,6 +6,7 @@ Loading any session but the one that the process holds wedges the user's window,
 from __future__ import annotations
 
 import json
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -32,7 +33,7 @@ def prompt(engine: Engine, password: str | None, session: str, cwd: str, text: s
             return Outcome.UNAUTHORISED
         grant = opened.raise_for_status().json()
         client.headers["acp-connection-id"] = grant["connectionId"]
-        client.headers["acp-session-token"] = grant.get("sessionToken", "")
+        client.headers["acp-session-token"] = grant.get("sessionToken") or ""
         client.headers["Accept"] = "application/json, text/event-stream"
         try:
             _call(client, 1, "initialize", {"protocolVersion": 1})
@@ -65,8 +66,12 @@ def _call(client: httpx.Client, number: int, method: str, params: dict[str, obje
 def _messages(response: httpx.Response) -> Iterator[dict[str, object]]:
     # Not iter_lines(), which also splits at U+2028 inside a JSON string.
     pending = b""
+    # httpx times each read, and a turn that keeps streaming would keep us.
+    deadline = time.monotonic() + _SECONDS
     for chunk in response.iter_bytes():
         *lines, pending = (pending + chunk).split(b"\n")
         yield from (json.loads(line[5:]) for line in lines if line.startswith(b"data:"))
+        if time.monotonic() > deadline:
+            return
     if pending.startswith(b"{"):
         yield json.loads(pending)

@@ -51,9 +51,20 @@ def listings(home: str, session: str | None = None) -> dict[str, Listing]:
 
 
 def _rows(file: str, session: str | None) -> list[tuple[object, ...]]:
-    # `mode=ro` would leave a -wal file in the host's home. Where there is none, `immutable` misses no row.
-    in_use = any(os.path.exists(file + suffix) for suffix in ("-wal", "-journal"))
-    db = sqlite3.connect(f"{_uri(file)}?{'mode=ro' if in_use else 'immutable=1'}", uri=True, timeout=1)
+    # `mode=ro` would leave a -wal file in the host's home. While there is none, `immutable` misses no row.
+    if not _is_in_use(file):
+        rows = _select(f"{_uri(file)}?immutable=1", session)
+        if not _is_in_use(file):
+            return rows
+    return _select(f"{_uri(file)}?mode=ro", session)
+
+
+def _is_in_use(file: str) -> bool:
+    return any(os.path.exists(file + suffix) for suffix in ("-wal", "-journal"))
+
+
+def _select(uri: str, session: str | None) -> list[tuple[object, ...]]:
+    db = sqlite3.connect(uri, uri=True, timeout=1)
     try:
         db.text_factory = functools.partial(str, errors="replace")
         present = {column[1] for column in db.execute("PRAGMA table_info(sessions)")}

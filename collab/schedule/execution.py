@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import shlex
 import shutil
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -41,11 +43,22 @@ class Ending(Struct):
 
 def command_here(home: str, argv: list[str], timeout: float | None) -> Command:
     """A command as this shell would run it."""
-    if not shutil.which(argv[0]):
+    program = shutil.which(argv[0])
+    if not program:
         raise CollabError(
             _(
                 "There is no program {name}. No shell is used: for a pipeline, use sh -c.",
                 name=repr(argv[0][:80]),
+            )
+        )
+    is_batch = sys.platform == "win32" and program.lower().endswith((".bat", ".cmd"))
+    if is_batch and (sign := re.search(r'[&|<>^%"\r\n]', "".join(argv[1:]))):
+        raise CollabError(
+            _(
+                "{name} is a batch file, so cmd.exe would act on the {sign} in its arguments."
+                " Put the call in a script.",
+                name=argv[0],
+                sign=repr(sign[0]),
             )
         )
     line = " ".join(argv)
@@ -94,12 +107,12 @@ def execute(
 
 def _start(command: Command, env: dict[str, str], apart: bool) -> subprocess.Popen[bytes]:
     name, *rest = command.argv
-    # Windows would search our own PATH and folder, and would not find a .cmd.
-    program = shutil.which(
-        os.path.join(command.cwd, name) if os.path.dirname(name) else name, path=command.search_path
-    )
+    # As it was found when it was added. Windows would search our own PATH and folder, and miss a .cmd.
+    with contextlib.chdir(command.cwd):
+        found = shutil.which(name, path=command.search_path)
+        program = os.path.abspath(found) if found else name
     return subprocess.Popen(
-        [program or name, *rest],
+        [program, *rest],
         bufsize=0,
         cwd=command.cwd,
         env={**env, "PATH": command.search_path},
@@ -149,4 +162,5 @@ def _end_tree(pid: int) -> None:
         for member in tree:
             with contextlib.suppress(psutil.Error):
                 end(member)
-        tree = psutil.wait_procs(tree, _GRACE_SECONDS)[1]
+        with contextlib.suppress(psutil.AccessDenied):
+            tree = psutil.wait_procs(tree, _GRACE_SECONDS)[1]

@@ -46,7 +46,7 @@ def add(grant: Grant) -> None:
             _(
                 "{file} cannot be written: {error}. No job was added; run this outside the sandbox.",
                 file=path(),
-                error=error.strerror,
+                error=error.strerror or error,
             )
         ) from None
 
@@ -76,7 +76,7 @@ def _load() -> dict[str, Grant]:
             return msgspec.json.decode(file.read(), type=dict[str, Grant])
     except FileNotFoundError:
         return {}
-    except (OSError, msgspec.DecodeError) as error:
+    except (OSError, ValueError, msgspec.DecodeError) as error:
         raise cannot_read(path(), error) from None
 
 

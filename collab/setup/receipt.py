@@ -29,7 +29,7 @@ class Receipt(msgspec.Struct):
 def read(file: Path) -> Receipt | None:
     try:
         return msgspec.json.decode(file.read_bytes(), type=Receipt)
-    except (FileNotFoundError, msgspec.DecodeError):
+    except (FileNotFoundError, ValueError, msgspec.DecodeError):
         return None
 
 

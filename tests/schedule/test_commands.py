@@ -272,3 +272,13 @@ def test_settings_with_no_password_are_not_parsed(world):
         " blank(sys.argv[1], 'hi'); print('collab.host.settings' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code, world.home], text=True).strip() == "False"
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="batch files are Windows'")
+def test_a_batch_file_in_the_workspace_runs_and_its_arguments_stay_text(world, main):
+    (world.workspace / "build.cmd").write_text("@echo built %1")
+    refused = world.run("run", "--", "build.cmd", "a&ver")
+    assert refused.code == 1 and "'&'" in refused.err
+    world.ask("run", "--detach", "--", "build.cmd", "today")
+    until(lambda: world.tick() and main.posts)
+    assert "built today" in main.posts[0]
