@@ -4,7 +4,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from bench import homes, latency, peers, scale
+from bench import floors, homes, latency, peers, scale
 from tests.fakehost import FakeEngine
 
 USUAL = (
@@ -14,6 +14,7 @@ USUAL = (
     latency.latency,
     scale.crowd,
     scale.week,
+    floors.floors,
     homes.homes,
 )
 PARTS = {part.__name__: part for part in (*USUAL, homes.tenfold)}
@@ -31,7 +32,7 @@ print(
     f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n"
 )
 parts = [PARTS[name] for name in args.parts] or USUAL
-if set(parts) - {homes.homes, homes.tenfold}:
+if set(parts) - {floors.floors, homes.homes, homes.tenfold}:
     print("| Work | collabd | Against | Ratio | Target |\n|---|--:|--:|--:|--:|")
 for part in parts:
     with tempfile.TemporaryDirectory() as root:

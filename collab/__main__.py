@@ -25,10 +25,14 @@ class _WithoutExtras:
             raise ModuleNotFoundError(name, name=name)
 
 
-def main() -> None:
+def lighten_imports() -> None:
     # Imports make many objects and no garbage.
     gc.set_threshold(100_000)
     sys.meta_path.insert(0, _WithoutExtras)
+
+
+def main() -> None:
+    lighten_imports()
     from collab import cli
 
     # Every commit is on disk and every print is flushed, so there is nothing to gain by taking modules apart.

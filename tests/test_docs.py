@@ -341,7 +341,7 @@ def alert_kinds(tree):
                 yield from (text for word in keywords if word.arg == "kind" for text in strings(word.value))
             case ast.Call(ast.Name("blocked"), [kind, *_]):
                 yield from strings(kind)
-            case ast.FunctionDef("stall_of"):
+            case ast.FunctionDef("_stall_of"):
                 for pair in ast.walk(node):
                     if isinstance(pair, ast.Tuple):
                         yield from strings(pair.elts[0])

@@ -239,7 +239,7 @@ def test_on_macos_a_change_of_the_clock_does_not_move_a_start_time(monkeypatch):
 def test_an_extra_is_hidden_from_its_library_and_from_no_one_else():
     code = """
 import sys, collab.__main__ as entry
-sys.meta_path.insert(0, entry._WithoutExtras)
+entry.lighten_imports()
 import msgspec, httpx, httpcore
 assert not entry._EXTRAS.keys() & sys.modules.keys()
 import anyio, typing_extensions

@@ -38,7 +38,7 @@ def coming(job: Job) -> list[str]:
     return [datetime.fromtimestamp(int(at), UTC).astimezone(zone).isoformat(" ") for at in times]
 
 
-def command_of(job: Job) -> list[str] | None:
+def _command_of(job: Job) -> list[str] | None:
     with contextlib.suppress(Unreadable):
         grant = grants.find(job.spec) if job.spec.has_command else None
         return grant.command.argv if grant and grant.command else None
@@ -54,7 +54,7 @@ def job_data(job: Job) -> dict[str, object]:
         "next_at": job.next_at,
         "next": coming(job),
         "runs": job.fired,
-        "command": command_of(job),
+        "command": _command_of(job),
         **{name: getattr(spec, name) for name in ("text", "watch", "path", "overlap")},
         **{name: getattr(timing, name) for name in ("every", "cron", "zone", "times", "until")},
     }
@@ -63,7 +63,7 @@ def job_data(job: Job) -> dict[str, object]:
 def job_row(job: Job, last: Run | None) -> list[str]:
     spec = job.spec
     when = _("paused") if job.paused else next(iter(coming(job)), _("finished"))
-    what = spec.path or " ".join(command_of(job) or ()) or spec.text
+    what = spec.path or " ".join(_command_of(job) or ()) or spec.text
     return [
         spec.name,
         spec.address.name,

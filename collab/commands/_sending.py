@@ -76,12 +76,12 @@ def submit(caller: Caller, drafts: list[Draft]) -> list[str]:
     return ids
 
 
-def is_acted_on(message: Message) -> bool:
+def _is_acted_on(message: Message) -> bool:
     return message.state in ACTED_ON
 
 
 def conclude(
-    args: Namespace, caller: Caller, ids: list[str], done: Callable[[Message], bool] = is_acted_on
+    args: Namespace, caller: Caller, ids: list[str], done: Callable[[Message], bool] = _is_acted_on
 ) -> None:
     """Wait if asked to, and say where each message stands."""
     sent = await_all(args, caller, ids, done)

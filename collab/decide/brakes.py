@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
+from collab.config import Brakes
 from collab.decide.snapshot import Session, Snapshot
 from collab.decide.targets import Obstacle, blocked
 from collab.decide.teams import Teams
 from collab.i18n import Phrase
 from collab.model.alerts import Alert
-from collab.model.brakes import Spent
+from collab.model.brakes import Spent, by_timers_alone
 from collab.model.mail import Message, Origin
 from collab.model.titles import fold
 
@@ -33,23 +34,25 @@ def forbidden(snapshot: Snapshot, teams: Teams, message: Message, target: Sessio
 
 
 def over_budget(snapshot: Snapshot, team: str, name: str, messages: list[Message]) -> Obstacle | None:
-    spent, limits = snapshot.spent.get(team, Spent()), snapshot.config.brakes
-    timers_only = all(message.sender.origin is Origin.TIMER or message.quiet for message in messages)
+    spent = snapshot.spent.get(team, Spent())
+    reason = spent_out(spent, snapshot.config.brakes, name, by_timers_alone(messages))
+    return blocked("budget", reason, team) if reason else None
+
+
+def spent_out(spent: Spent, limits: Brakes, team_name: str, for_timer: bool) -> Phrase | None:
     if spent.wakeups >= limits.wakeups_per_day:
-        reason = Phrase(
+        return Phrase(
             "{team} has used its {count} wake-ups for the day; `collabd resume` releases it",
-            team=name,
+            team=team_name,
             count=limits.wakeups_per_day,
         )
-    elif timers_only and spent.by_timers >= limits.timer_wakeups_per_day:
-        reason = Phrase(
+    if for_timer and spent.by_timers >= limits.timer_wakeups_per_day:
+        return Phrase(
             "timers have woken {team} {count} times in a day; `collabd resume` releases it",
-            team=name,
+            team=team_name,
             count=limits.timer_wakeups_per_day,
         )
-    else:
-        return None
-    return blocked("budget", reason, team)
+    return None
 
 
 def full_queues(snapshot: Snapshot, queued: list[Message]) -> Iterator[Alert]:

@@ -44,11 +44,11 @@ def expose(snapshot: Snapshot, teams: Teams) -> Iterator[Alert]:
                 message.session or message.to.session or (role.session.id if role else ""), message.to.team
             )
     for session_id, team_key in watched.items():
-        if stall := stall_of(snapshot, snapshot.session(session_id)):
+        if stall := _stall_of(snapshot, snapshot.session(session_id)):
             yield Alert(kind=stall[0], cause=session_id, team=team_key, session=session_id, text=stall[1])
 
 
-def stall_of(snapshot: Snapshot, session: Session) -> tuple[str, Phrase] | None:
+def _stall_of(snapshot: Snapshot, session: Session) -> tuple[str, Phrase] | None:
     """The kind of stall that an open session is in, and what to tell the person."""
     label = session.label
     if not session.is_open:
@@ -86,6 +86,6 @@ def state_of(snapshot: Snapshot, session: Session) -> Phrase:
         return Phrase("closed")
     if session.activity is Activity.ASKING:
         return Phrase("waiting for you")
-    if stall_of(snapshot, session):
+    if _stall_of(snapshot, session):
         return Phrase("stalled")
     return Phrase("working") if session.activity is Activity.WORKING else Phrase("idle")

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import os
-import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
 
-from collab import registry, wake
+from collab import journal, registry, wake
 from collab.config import Config
 from collab.decide.plan import Plan
 from collab.doctor.findings import SEND_REPORT, Finding, note, ok, problem, warning
@@ -23,9 +22,6 @@ from collab.store import checks, open_store
 from collab.store.checks import faults
 from collab.views.inbox import open_items
 
-_RECENT_SECONDS = DAY
-_LOG_ENTRY = re.compile(r"^(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) \d+ ([a-z-]+) ", re.MULTILINE)
-
 
 def check(places: Places) -> Iterator[Finding]:
     yield _check_store(places)
@@ -34,8 +30,7 @@ def check(places: Places) -> Iterator[Finding]:
     yield from _check_targets()
     if wake.is_paused(places):
         yield warning("paused", Phrase("collabd is paused."), Phrase("Run `collabd resume`."))
-    since = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(time.time() - _RECENT_SECONDS))
-    if recent := [event for at, event, _detail in log_entries(places) if at >= since]:
+    if recent := journal.entries(places, since=time.time() - DAY):
         text = Phrase(
             "Failures in the last day: {count}. They are in {log}.", count=len(recent), log=places.log
         )
@@ -87,15 +82,6 @@ def _store_remedy(places: Places, error: Exception) -> Phrase:
     if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
         return Phrase("Free some space on that disk.")
     return Phrase("Make {bus} writable; for an agent, list it in sandbox.extraAllowWrite.", bus=places.bus)
-
-
-def log_entries(places: Places) -> list[tuple[str, str, str]]:
-    """The time, the event and the detail of each."""
-    if not os.path.isfile(places.log):
-        return []
-    with open(places.log, encoding="utf-8", errors="replace") as file:
-        parts = _LOG_ENTRY.split(file.read())
-    return list(zip(parts[1::3], parts[2::3], parts[3::3], strict=True))
 
 
 def check_inbox(places: Places, plan: Plan) -> Iterator[Finding]:

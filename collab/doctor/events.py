@@ -26,7 +26,7 @@ def check(db: Store, snapshot: Snapshot) -> Iterator[Finding]:
         yield warning("events", Phrase("No hook has fired yet."), restart)
         return
     for event in Event:
-        yield last_firing(event, fired.get(event), snapshot.now)
+        yield _last_firing(event, fired.get(event), snapshot.now)
     prompted_at = max((session.reading.prompted_at for session in snapshot.sessions.values()), default=0)
     if prompted_at > max(fired.values()) + _LAG_SECONDS:
         yield problem("events", Phrase("Sessions have taken turns since the last hook fired."), restart)
@@ -35,7 +35,7 @@ def check(db: Store, snapshot: Snapshot) -> Iterator[Finding]:
         yield problem("host-format", text, SEND_REPORT)
 
 
-def last_firing(event: Event, at: float | None, now: float) -> Finding:
+def _last_firing(event: Event, at: float | None, now: float) -> Finding:
     if at:
         return ok("events", Phrase("{event} last fired {age} ago.", event=str(event), age=span(now - at)))
     if event in (Event.NOTIFICATION, Event.PERMISSION):

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from msgspec import Struct
 
@@ -27,6 +26,7 @@ from collab.host.hooks import Event
 from collab.i18n import Phrase, _
 from collab.model.mail import ACTED_ON, SCRIPT, Draft, Message, Route, State
 from collab.places import Places
+from collab.routes import turn_end
 from collab.store import Store, messages, signals, waiters
 
 # With the other checks, these keep the test under a minute.
@@ -82,7 +82,7 @@ def begin(places: Places, db: Store, plan: Plan, target: Session) -> Trial:
         db,
         sent,
         _HOOK_SECONDS,
-        lambda m: _is_expected(places, target) if by_hook else _was_looked_at(m),
+        lambda m: target.id in turn_end.expected(places) if by_hook else _was_looked_at(m),
     )
     text = Phrase("The test message {id} is stored, and arrives when this turn ends.", id=sent)
     step = Phrase(
@@ -107,11 +107,6 @@ def finish(db: Store, snapshot: Snapshot, message: Message) -> Trial:
     routes = {str(route): route in _routes_taken(db, message) for route in Route}
     findings = [*_judge_events(events, message), *_judge_routes(routes), _judge(snapshot, message, target)]
     return Trial(message, findings, events=events, routes=routes)
-
-
-def _is_expected(places: Places, session: Session) -> bool:
-    listed = Path(places.turn_end)
-    return listed.exists() and session.id.encode() in listed.read_bytes()
 
 
 def _was_looked_at(message: Message) -> bool:

@@ -11,11 +11,10 @@ import sqlite3
 import sys
 from collections import Counter
 
-from collab import __version__
+from collab import __version__, journal
 from collab.decide.delivery import route_to
 from collab.decide.plan import Plan
 from collab.decide.snapshot import Session
-from collab.doctor.bus import log_entries
 from collab.doctor.checkup import Checkup
 from collab.host import credentials, desktop, shapes, transcripts
 from collab.host.engines import Engine
@@ -42,7 +41,7 @@ def bundle(places: Places, checkup: Checkup) -> dict[str, object]:
         "findings": [
             {"check": f.check, "verdict": f.verdict, "text": f.text.template} for f in checkup.findings
         ],
-        "failures": [_failure(*entry) for entry in log_entries(places)[-_LAST_FAILURES:]],
+        "failures": [_failure(*entry) for entry in journal.entries(places)[-_LAST_FAILURES:]],
         **(_state(places, checkup.plan) if checkup.plan else {}),
     }
 

@@ -27,7 +27,7 @@ class Mark(namedtuple("Mark", "role topic")):
     topic: str
 
 
-def plain(text: str) -> str:
+def _plain(text: str) -> str:
     """One spelling for full-width and half-width forms, with no invisible or outer blanks."""
     visible = (c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
     return " ".join("".join(visible).split())
@@ -35,12 +35,12 @@ def plain(text: str) -> str:
 
 def fold(name: str) -> str:
     """The form in which two names are compared."""
-    return name.strip().lower() if name.isascii() else plain(name).casefold()
+    return name.strip().lower() if name.isascii() else _plain(name).casefold()
 
 
 def mark_of(title: str) -> Mark | None:
     # `/fork` adds this to the title, and the window goes on in the fork.
-    text = fold(plain(title[:200])).replace(" (branch)", "")
+    text = fold(_plain(title[:200])).replace(" (branch)", "")
     found = re.match(_TITLE, text.translate(_SHAPE))
     if not found:
         return None

@@ -1,4 +1,4 @@
-"""The text that a session is given."""
+"""The text that a session is given, whichever route carries it."""
 
 from __future__ import annotations
 

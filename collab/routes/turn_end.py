@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Iterable
 
 from collab.files import private
 from collab.places import Places
 
 
+def expected(places: Places) -> list[str]:
+    try:
+        with open(places.turn_end, encoding="utf-8", errors="replace") as file:
+            return file.read().split()
+    except FileNotFoundError:
+        return []
+
+
 def expect(places: Places, sessions: Iterable[str]) -> None:
-    line = " ".join(sorted(set(sessions)))
-    wanted, current = f"{line}\n".encode() if line else b"", b""
-    with contextlib.suppress(FileNotFoundError), open(places.turn_end, "rb") as file:
-        current = file.read()
+    wanted, current = sorted(set(sessions)), expected(places)
     if wanted != current:
         # Not emptied first, since a hook may read it at any moment.
-        with open(places.turn_end, "r+b" if current else "wb", opener=private) as out:
-            out.write(wanted)
-            out.truncate()
+        with open(places.turn_end, "r+b" if current else "wb", opener=private) as file:
+            file.write(f"{' '.join(wanted)}\n".encode() if wanted else b"")
+            file.truncate()

@@ -37,14 +37,14 @@ def add(db: Store, spec: Spec, command: Command | None, now: float, replace: boo
     return job
 
 
-def open_runs(db: Store, job: Job) -> list[Run]:
+def _open_runs(db: Store, job: Job) -> list[Run]:
     return [run for run in runs.open_runs(db) if run.job == job.id]
 
 
 def remove(db: Store, job: Job, now: float) -> None:
     why = Phrase("its job was removed")
     with db:
-        for run in open_runs(db, job):
+        for run in _open_runs(db, job):
             runs.move(
                 db,
                 run,
@@ -63,7 +63,7 @@ def remove(db: Store, job: Job, now: float) -> None:
 def pause(db: Store, job: Job, now: float) -> None:
     with db:
         jobs.set_paused(db, job, True)
-        for run in open_runs(db, job):
+        for run in _open_runs(db, job):
             if run.state is RunState.PENDING:
                 runs.move(db, run, RunState.SKIPPED, now, detail=Phrase("its job was paused"))
 
@@ -80,7 +80,7 @@ def resume(db: Store, job: Job, now: float) -> None:
 def run_now(db: Store, job: Job, now: float) -> None:
     """One more run, which leaves the grid as it is."""
     with db:
-        if open_runs(db, job):
+        if _open_runs(db, job):
             raise CollabError(
                 _(
                     "The last run of {name} has not ended. See `collabd job history {name}`.",

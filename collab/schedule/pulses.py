@@ -7,10 +7,11 @@ import time
 
 from collab import beacons, wake
 from collab.background import Stay, attending
-from collab.config import Config
+from collab.config import Brakes, Config
+from collab.decide.brakes import spent_out
 from collab.errors import CollabError, Unreadable
 from collab.i18n import Phrase, _
-from collab.model.brakes import counted_since
+from collab.model.brakes import Spent, counted_since
 from collab.model.mail import Draft
 from collab.places import Places
 from collab.store import Store, facts, messages, pulses, waiters, wakeups
@@ -80,16 +81,11 @@ class Pulse:
     def _obstacle(self) -> Phrase | None:
         if pulses.is_stopped(self._db, self._team):
             return _finished()
-        from collab.decide.brakes import over_budget
-        from collab.decide.snapshot import Snapshot
-
-        now = time.time()
-        since = counted_since(now, facts.get(self._db, Fact.RELEASED_AT))
-        snapshot = Snapshot(now=now, spent=wakeups.spent_since(self._db, since))
+        since = counted_since(time.time(), facts.get(self._db, Fact.RELEASED_AT))
+        spent, limits = wakeups.spent_since(self._db, since).get(self._team, Spent()), Brakes()
         with contextlib.suppress(Unreadable):
-            snapshot.config = Config.load()
-        obstacle = over_budget(snapshot, self._team, _("this team"), [])
-        return obstacle.reason if obstacle else None
+            limits = Config.load().brakes
+        return spent_out(spent, limits, _("this team"), for_timer=True)
 
     def _check_retired(self) -> None:
         if self._stay.is_over():

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from collab.model.brakes import Exchange, Spent
-from collab.model.mail import Message, Origin, Route, State
+from collab.model.brakes import Exchange, Spent, by_timers_alone
+from collab.model.mail import Message, Route, State
 from collab.store import Store, messages
 
 
@@ -23,7 +23,7 @@ def reserve(
             messages.update(
                 db, message, now, State.POSTED, session=session, pid=pid, route=route, not_before=0
             )
-        timer = all(message.sender.origin is Origin.TIMER or message.quiet for message in batch)
+        timer = by_timers_alone(batch)
         db.execute("INSERT INTO wakeups VALUES (?, ?, ?, ?, ?)", (now, team, session, route, timer))
         posted = {message.seq: message for message in messages.reread(db, batch)}
         return [posted[message.seq] for message in batch]

@@ -45,7 +45,7 @@ def compose(places: Places, db: Store, plan: Plan, session: str, whole: bool = F
         )
     lines = [
         _("You are {role} of team {team}.", role=label(role.name), team=label(team.name)),
-        instructions(role.name),
+        _instructions(role.name),
     ]
     if (command := spelling.command(places, role.session.cwd)) != "collabd":
         lines.append(_("Spell `collabd` as {command}", command=command))
@@ -58,7 +58,7 @@ def compose(places: Places, db: Store, plan: Plan, session: str, whole: bool = F
     return quoted("\n".join(lines if complete else [*lines, _("`collabd brief` shows the rest.")]))
 
 
-def instructions(role: str) -> str:
+def _instructions(role: str) -> str:
     """The user's own file for the role or its kind, else the one that we ship."""
     kind = MAIN if role == MAIN else "reviewer" if any(word in role for word in _REVIEWERS) else "worker"
     own = [
