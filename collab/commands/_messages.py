@@ -35,7 +35,7 @@ def show_messages(args: Namespace, db: Store, shown: Message | list[Message]) ->
             say_json([message_data(message, messages.body(db, message)) for message in shown])
         return
     for message in [shown] if isinstance(shown, Message) else shown:
-        to = message.to.name
+        to = message.to.name or "-"
         way = f"{message.sender.label} → {to}"
         heading = f"{message.id}  {moment(message.created_at)}  {way}  {message.state.phrase.local()}"
         say(heading, messages.body(db, message), "")

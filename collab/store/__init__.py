@@ -20,6 +20,8 @@ FORMAT_VERSION = 1
 _SCHEMA_DIR = os.path.join(os.path.dirname(__file__), "schema")
 # Writers hold the store for milliseconds, so a wait this long means that something is wrong.
 _BUSY_SECONDS = 10
+# A little over the 1,000 pages at which SQLite makes a checkpoint by itself.
+_LONG_WAL_BYTES = 4_500_000
 
 
 class Store(sqlite3.Connection):
@@ -60,6 +62,7 @@ def open_store(places: Places) -> Store:
     if not _format_of(db):
         _use_wal(db)
         _create(db)
+    _rewind_wal(db, f"{places.store}-wal")
     return db
 
 
@@ -98,6 +101,13 @@ def _use_wal(db: Store) -> None:
                 raise
             time.sleep(0.01)
     db.execute("PRAGMA journal_mode = WAL")
+
+
+def _rewind_wal(db: Store, path: str) -> None:
+    """SQLite starts its log again at a write that follows a checkpoint, and forgets the checkpoint when its
+    last user exits. So processes that each write once, as hooks do, would add to the log for ever."""
+    if os.path.exists(path) and os.path.getsize(path) > _LONG_WAL_BYTES:
+        db.executescript("PRAGMA journal_size_limit = 0; PRAGMA wal_checkpoint(PASSIVE)")
 
 
 def _create(db: Store) -> None:
