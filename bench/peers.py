@@ -53,6 +53,8 @@ def hooks(root, rounds):
     stranger = desk.session()
     stranger.turn()
     desk.run("--tick")
+    desk.hooks("FileChanged", desk.main)
+    desk.db.close()
     events = ("UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop")
     names = ("userpromptsubmit", "pre", "post", "poll")
     contenders = {event: lambda event=event: desk.hooks(event, stranger) for event in events}
@@ -81,6 +83,8 @@ def commands(root, rounds):
     sent, worker = desk.ask("send", "main", "hi")["id"], desk.workers[0]
     desk.run("task", "add", "A task")
     desk.run("--tick")
+    # With no other user, each command opens the store from cold.
+    desk.db.close()
     reads = (["status"], ["inbox"], ["trace", sent], ["read"], ["task", "list"])
     theirs = {
         "agent-mail send": (

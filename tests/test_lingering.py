@@ -165,6 +165,18 @@ def test_a_hook_with_nothing_owed_imports_none_of_the_big_libraries(world, hook)
     assert hook("Stop", stranger, check).wait(60) > 0
 
 
+def test_a_members_prompt_only_rings_where_the_doorbell_works(world, hook):
+    main = world.session("[主控]")
+    world.tick()
+    check = "import atexit, os; atexit.register(lambda: os._exit('collab.tick' in sys.modules))"
+    assert hook("UserPromptSubmit", main, check).wait(60) == 0
+    assert os.listdir(world.places.doorbell) == ["ring"]
+
+    world.tick()
+    world.db.execute("UPDATE firings SET pid = 0 WHERE event = 'FileChanged'")
+    assert hook("UserPromptSubmit", main, check).wait(60) == 1
+
+
 def test_pause_ends_every_tick(world, hook):
     ticks = [hook("Stop", session) for session in (at_work(world), world.session("[主控]"))]
     until(lambda: len(tickers.living(world.db)) == 2)

@@ -16,8 +16,16 @@ def on_event(places: Places, db: Store, hook: Hook, engine: int | None) -> None:
     born_at = time.time()
     engine = engine or processes.engine_above(direct_child=True) or _engine_at(places, hook.port)
     signals.record(db, hook, engine, born_at)
-    if wake.is_paused(places) or _nothing_to_do(places, db, hook):
+    if wake.is_paused(places):
         return
+    if tickers.is_settled(places, db) and not messages.any_pending(db):
+        # The usual hook: nothing is owed, and its session is in no team.
+        if hook.event is Event.FILE_CHANGED or not may_be_member(places, db, hook):
+            return
+        # A member's turn only needs a tick that stays, and a pass would end in the same ring.
+        if hook.event is Event.PROMPT and engine in signals.doorbells(db):
+            wake.summon(places)
+            return
     wake.poke(places)
     # No host may lose a prompt to us, so that hook never lingers.
     if engine and hook.event is not Event.PROMPT:
@@ -39,9 +47,3 @@ def _engine_at(places: Places, port: int | None) -> int | None:
 
     living = engines.find_all(places.home, {})[0].values()
     return next((engine.pid for engine in living if (engine.endpoint or "").endswith(f":{port}")), None)
-
-
-def _nothing_to_do(places: Places, db: Store, hook: Hook) -> bool:
-    """True for the usual hook: nothing is owed, and its session is in no team."""
-    settled = tickers.is_settled(places, db) and not messages.any_pending(db)
-    return settled and (hook.event is Event.FILE_CHANGED or not may_be_member(places, db, hook))
