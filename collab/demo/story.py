@@ -21,8 +21,7 @@ class Story:
     def __init__(self, stage: Stage, say: Callable[[float, str], None]) -> None:
         for env in (stage.env, stage.script_env):
             env["COLLABD_LANG"] = language()
-        Crew(stage)
-        self.stage, self.agents = stage, Agents()
+        self.stage, self.crew, self.agents = stage, Crew(stage), Agents()
         self.places = Places(str(stage.home))
         self.windows: list[Window] = []
         self._narrator = Narrator(self.places, say)
