@@ -2,10 +2,13 @@
 
 import os
 import time
+from unittest import mock
 
+import httpx
 import pytest
 
 from collab.commands._tables import width
+from collab.host import acp
 from collab.host.logs import CAP_BYTES
 
 MIB = 1024 * 1024
@@ -150,3 +153,14 @@ def test_chinese_columns_line_up(world):
     world.tick()
     rows = [line for line in world.run().out.splitlines() if "idle" in line]
     assert len(rows) == 2 and len({width(row[: row.index("idle")]) for row in rows}) == 1
+
+
+def test_an_acp_stream_that_never_ends_is_left_at_its_deadline(world):
+    def heartbeats():
+        yield b'data: {"id": 1}\n'
+        while True:
+            world.passes(10)
+            yield b": still here\n"
+
+    with mock.patch("time.monotonic", time.time):
+        assert list(acp.messages_in(httpx.Response(200, content=heartbeats()), 20)) == [{"id": 1}]

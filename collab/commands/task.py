@@ -41,8 +41,8 @@ def arguments(parser: Parser) -> None:
         return sub
 
     add = verb("add", _("add a task; its owner is woken when it is ready"), "title")
-    add.add_argument("--owner", metavar="ROLE")
-    add.add_argument("--detail", default="", metavar="TEXT")
+    add.add_argument("--owner", metavar="ROLE", help=_("who is to do it; without this, whoever takes it"))
+    add.add_argument("--detail", default="", metavar="TEXT", help=_("what its owner needs to know"))
     add.add_argument(
         "--after",
         nargs="+",

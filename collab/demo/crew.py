@@ -9,6 +9,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from collab.errors import CollabError
 from collab.stage import Stage
 
@@ -46,19 +48,8 @@ class Crew:
             raise CollabError(done.stderr.strip())
         return json.loads(done.stdout)
 
-    def send(self, *argv: str) -> str:
-        return str(self.ask("send", *argv)["id"])
-
-    def alerts(self, kind: str) -> list[Any]:
-        return [item for item in self.ask("inbox") if item["kind"] == kind]
-
-    def session(self, session_id: str) -> Any:
-        return next((one for one in self.ask("sessions") if one["id"] == session_id), {})
-
     def processes(self) -> list[list[str]]:
         """The command lines of collabd's own processes."""
-        import psutil
-
         found = []
         for process in self.stage.processes.running():
             try:

@@ -48,7 +48,7 @@ def _lines(db: Store) -> Iterator[Line]:
 
 def _message_lines(db: Store, message: Message, titles: dict[str, str]) -> Iterator[Line]:
     text = messages.body(db, message, 400).partition("\n")[0]
-    sender, role = message.sender.name or message.sender.origin, short_name(message.to.role or "")
+    sender, role = message.sender.label, short_name(message.to.role or "")
     for event in messages.events(db, message):
         if event.state is State.HANDLED:
             reader = titles.get(event.session or "") or role or (event.session or "")[-8:]

@@ -5,10 +5,13 @@ Loading any session but the one that the process holds wedges the user's window,
 
 from __future__ import annotations
 
+import itertools
 import json
+import math
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 import httpx
 
@@ -54,7 +57,7 @@ def prompt(engine: Engine, password: str | None, session: str, cwd: str, text: s
 def _call(client: httpx.Client, number: int, method: str, params: dict[str, object]) -> None:
     request = {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
     with client.stream("POST", "/acp", json=request) as response:
-        for message in _messages(response.raise_for_status()):
+        for message in messages_in(response.raise_for_status(), _SECONDS):
             if message.get("id") == number and "method" not in message:
                 # Errors come inside a 200.
                 if "error" in message:
@@ -63,15 +66,15 @@ def _call(client: httpx.Client, number: int, method: str, params: dict[str, obje
     raise _Refused
 
 
-def _messages(response: httpx.Response) -> Iterator[dict[str, object]]:
+def messages_in(response: httpx.Response, seconds: float = math.inf) -> Iterator[dict[str, Any]]:
+    """Those of an event stream, or the one of a plain answer."""
+    # httpx times each read, and a turn that keeps streaming would keep us.
+    deadline = time.monotonic() + seconds
     # Not iter_lines(), which also splits at U+2028 inside a JSON string.
     pending = b""
-    # httpx times each read, and a turn that keeps streaming would keep us.
-    deadline = time.monotonic() + _SECONDS
-    for chunk in response.iter_bytes():
+    for chunk in itertools.chain(response.iter_bytes(), [b"\n"]):
         *lines, pending = (pending + chunk).split(b"\n")
-        yield from (json.loads(line[5:]) for line in lines if line.startswith(b"data:"))
+        payloads = (line.removeprefix(b"data:").strip() for line in lines)
+        yield from (json.loads(payload) for payload in payloads if payload.startswith(b"{"))
         if time.monotonic() > deadline:
             return
-    if pending.startswith(b"{"):
-        yield json.loads(pending)

@@ -1,10 +1,8 @@
 """An engine that serves one session over a loopback gateway, driven through ACP as the app drives it."""
 
-import json
 import socket
 import threading
 import time
-from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +10,7 @@ from pathlib import Path
 import httpx
 
 from collab.errors import CollabError
+from collab.host.acp import messages_in
 from collab.i18n import _
 from collab.stage.completions import Json
 from collab.stage.host import Host, prompt_params
@@ -128,22 +127,11 @@ class GatewayHost(Host):
             self.rpc.fail(message["id"], reason)
 
     def _receive(self, response: httpx.Response) -> None:
-        for line in _lines(response):
-            payload = line.removeprefix(b"data:").strip()
-            if payload.startswith(b"{"):
-                self.rpc.receive(json.loads(payload))
+        for message in messages_in(response):
+            self.rpc.receive(message)
 
 
 def _is_model_error(error: BaseException) -> bool:
     """Newer engines report a failed turn as a failed request, older ones as a stop reason."""
     reason = error.reason if isinstance(error, RpcError) else None
     return isinstance(reason, dict) and "statusCode" in (reason.get("data") or {})
-
-
-def _lines(response: httpx.Response) -> Iterator[bytes]:
-    """Split at line feeds only: `iter_lines` also splits at U+2028, which JSON leaves unescaped."""
-    rest = b""
-    for chunk in response.iter_bytes():
-        *lines, rest = (rest + chunk).split(b"\n")
-        yield from lines
-    yield rest

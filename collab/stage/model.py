@@ -25,7 +25,6 @@ class Model:
         self.title = "Scripted session"
         self.usage = Usage()
         self.requests: list[Request] = []
-        self.side_requests: list[Request] = []
         self._queued: defaultdict[str | None, deque[Step]] = defaultdict(deque)
         self._holds: list[Hold] = []
         self._arrived = threading.Condition()
@@ -48,7 +47,7 @@ class Model:
         return found
 
     def answer(self, request: Request) -> Say | Tool | Fail:
-        step = self._turn(request) if request.tools else self._aside(request)
+        step = self._turn(request) if request.tools else self._aside()
         while isinstance(step, Hold):
             self._holds.append(step)
             step.reached.set()
@@ -83,8 +82,7 @@ class Model:
             self._arrived.notify_all()
         return step or self.script(request)
 
-    def _aside(self, request: Request) -> Step:
-        self.side_requests.append(request)
+    def _aside(self) -> Step:
         return Say(json.dumps({"isNewTopic": True, "title": self.title}, ensure_ascii=False))
 
 

@@ -9,6 +9,15 @@ from collab.stage import DEFAULT_ENGINE, NPM_ENGINES, Stage, until
 
 
 class Crew(demo.Crew):
+    def send(self, *argv):
+        return self.ask("send", *argv)["id"]
+
+    def alerts(self, kind):
+        return [item for item in self.ask("inbox") if item["kind"] == kind]
+
+    def session(self, session_id):
+        return next((one for one in self.ask("sessions") if one["id"] == session_id), {})
+
     def reaches(self, message_id, *states):
         """Wait for a message to be in one of the states, and return its trace."""
         return until(lambda: trace if (trace := self.ask("trace", message_id))["state"] in states else None)
