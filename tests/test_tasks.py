@@ -2,11 +2,13 @@ import fnmatch
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from collab import processes
 from collab.teamwork.globs import overlap
 
 
@@ -170,3 +172,21 @@ def test_which_patterns_meet(one, other, meet):
 )
 def test_a_glob_meets_exactly_the_names_that_it_matches(glob, name):
     assert overlap(f"{glob}/x", f"{name}/x") == fnmatch.fnmatchcase(name, glob)
+
+
+def test_an_engine_that_is_back_within_a_second_of_its_crash_is_told_to_go_on(world, monkeypatch):
+    main, worker = world.session("[主控]"), world.session("[协作]-后端")
+    world.ask("task", "add", "Cart API", "--owner", "后端", session=main)
+    world.ask("task", "take", session=worker)
+    worker.calls()
+    crashed_at = time.time()
+    worker.close()
+    world.passes(0.1)
+    worker.open()
+    # Linux gives its time of boot in whole seconds, so a start time can be that much too early.
+    real = processes.started_at
+    monkeypatch.setattr(
+        processes, "started_at", lambda pid: crashed_at - 0.5 if pid == worker.engine.pid else real(pid)
+    )
+    world.tick()
+    assert "was interrupted" in "".join(worker.posts)

@@ -113,10 +113,11 @@ def _read(path: str, pid: int, started: float, ports: dict[int, int]) -> Engine 
             return None
         record = msgspec.json.decode(file.read(), type=_PidFile)
     born = record.process_identity and record.process_identity.proc_start
-    if not processes.same_process(
-        started, born.timestamp() if born else (record.started_at or 0) / 1000 or written_at
-    ):
+    declared = born.timestamp() if born else (record.started_at or 0) / 1000 or written_at
+    if not processes.same_process(started, declared):
         return None
+    # Linux's figure is up to a second early, and a crashed engine's last record must not pass for this one's.
+    started = max(started, min(declared, started + 1))
     endpoint = record.endpoint or (f"127.0.0.1:{ports[pid]}" if pid in ports else "")
     hint = (
         record.session_id if record.session_id and not record.session_id.startswith(_PLACEHOLDERS) else None
