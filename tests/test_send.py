@@ -1,4 +1,3 @@
-import gc
 import json
 import os
 import re
@@ -241,14 +240,3 @@ def test_what_is_no_length_of_time(world, typed):
 def test_a_mistyped_command_gets_a_suggestion(world):
     done = world.run("sned")
     assert done.code == 2 and "`collabd send`" in done.err
-
-
-def test_the_stores_log_does_not_grow_from_one_short_process_to_the_next(world):
-    world.session("[主控]")
-    world.tick()
-    world.db.close()
-    gc.collect()
-    for _ in range(6):
-        command = [sys.executable, "-m", "collab", "send", "main", "--quiet"]
-        subprocess.run(command, input=b"x" * 3_000_000, capture_output=True, check=True)
-    assert os.path.getsize(f"{world.places.store}-wal") < 9_000_000

@@ -20,17 +20,23 @@ FORMAT_VERSION = 1
 _SCHEMA_DIR = os.path.join(os.path.dirname(__file__), "schema")
 # Writers hold the store for milliseconds, so a wait this long means that something is wrong.
 _BUSY_SECONDS = 10
-# A little over the 1,000 pages at which SQLite makes a checkpoint by itself.
-_LONG_WAL_BYTES = 4_500_000
+# About the 1,000 pages at which SQLite would make a checkpoint by itself.
+_LONG_WAL_BYTES = 4_000_000
+_SETTINGS = f"""
+    PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
+    PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = {_LONG_WAL_BYTES}"""
 
 
 class Store(sqlite3.Connection):
-    """`with db:` is one write transaction. Inner `with` blocks join the outer one."""
+    """`with db:` is one write transaction, and keeps the log short. Inner blocks join the outer one."""
 
+    path: str
     _depth = 0
 
     def __enter__(self) -> Store:
         if not self._depth:
+            if _wal_bytes(self.path) > _LONG_WAL_BYTES:
+                self._checkpoint()
             self.execute("BEGIN IMMEDIATE")
         self._depth += 1
         return self
@@ -44,6 +50,21 @@ class Store(sqlite3.Connection):
                 self.commit()
         finally:
             self.rollback()
+
+    def _checkpoint(self) -> None:
+        """Move the log into the database, so that the next write starts the log again and cuts it short.
+
+        It comes before a write, since SQLite forgets a checkpoint when its last user exits. And it holds
+        the write lock, since up to SQLite 3.51.2 a commit that races a checkpoint can corrupt the file
+        (the "WAL-reset bug"). SQLite's own modes for this go on without the lock if they cannot get it.
+        """
+        other = _connect(self.path)
+        try:
+            self.execute("BEGIN IMMEDIATE")
+            other.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+        finally:
+            self.rollback()
+            other.close()
 
 
 def named_rows(db: Store, query: str, values: Sequence[object]) -> list[dict[str, Any]]:
@@ -62,7 +83,6 @@ def open_store(places: Places) -> Store:
     if not _format_of(db):
         _use_wal(db)
         _create(db)
-    _rewind_wal(db, f"{places.store}-wal")
     return db
 
 
@@ -79,7 +99,8 @@ def read_store(places: Places) -> Store:
 
 def _connect(path: str) -> Store:
     db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None, factory=Store)
-    db.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON")
+    db.path = path
+    db.executescript(_SETTINGS)
     return db
 
 
@@ -103,11 +124,11 @@ def _use_wal(db: Store) -> None:
     db.execute("PRAGMA journal_mode = WAL")
 
 
-def _rewind_wal(db: Store, path: str) -> None:
-    """SQLite starts its log again at a write that follows a checkpoint, and forgets the checkpoint when its
-    last user exits. So processes that each write once, as hooks do, would add to the log for ever."""
-    if os.path.exists(path) and os.path.getsize(path) > _LONG_WAL_BYTES:
-        db.executescript("PRAGMA journal_size_limit = 0; PRAGMA wal_checkpoint(PASSIVE)")
+def _wal_bytes(path: str) -> int:
+    try:
+        return os.path.getsize(f"{path}-wal")
+    except OSError:
+        return 0
 
 
 def _create(db: Store) -> None:

@@ -24,4 +24,5 @@ def get(db: Store, fact: Fact) -> float:
 
 def put(db: Store, fact: Fact, value: float) -> None:
     if get(db, fact) != value:
-        db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (fact, value))
+        with db:
+            db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (fact, value))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import msgspec
+from msgspec.structs import astuple
 
 from collab.host.engines import Gateway, Probe
 from collab.store import Store
@@ -14,4 +14,5 @@ def load(db: Store) -> dict[int, Probe]:
 
 
 def save(db: Store, pid: int, probe: Probe) -> None:
-    db.execute("INSERT OR REPLACE INTO probes VALUES (?, ?, ?, ?, ?)", (pid, *msgspec.structs.astuple(probe)))
+    with db:
+        db.execute("INSERT OR REPLACE INTO probes VALUES (?, ?, ?, ?, ?)", (pid, *astuple(probe)))
