@@ -4,17 +4,36 @@ from __future__ import annotations
 
 import os
 import stat
+import time
 
 from collab.errors import Unreadable, cannot_read
 from collab.i18n import Phrase
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    T = TypeVar("T")
+
 _MAX_CHARS = 1024 * 1024
+_PAUSE_SECONDS = 0.01
+
+
+def patiently(step: Callable[[], T], seconds: float = 0.25) -> T:
+    """On Windows a file cannot be replaced while it is read, nor opened while it is being replaced."""
+    for _attempt in range(round(seconds / _PAUSE_SECONDS)):
+        try:
+            return step()
+        except PermissionError:
+            time.sleep(_PAUSE_SECONDS)
+    return step()
 
 
 def read_text(path: str) -> str:
     """The file's text, or '' if there is no such file."""
     try:
-        with open(path, encoding="utf-8-sig") as file:
+        with patiently(lambda: open(path, encoding="utf-8-sig")) as file:
             text = file.read(_MAX_CHARS + 1)
     except FileNotFoundError:
         return ""
@@ -62,4 +81,4 @@ def replace_whole(path: str, data: bytes) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
-    os.replace(f"{path}.new", path)
+    patiently(lambda: os.replace(f"{path}.new", path))

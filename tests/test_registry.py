@@ -2,11 +2,12 @@
 
 import json
 import os
+import time
 from pathlib import Path
 
 import pytest
 
-from collab import config
+from collab import config, files
 from collab.layout import asset
 from collab.places import config_file
 
@@ -58,6 +59,7 @@ def test_a_reader_of_the_registry_leaves_no_half_finished_handover(world, monkey
         raise PermissionError("the file is open")
 
     with world.roles_file.open("rb"), monkeypatch.context() as patch:
+        patch.setattr(time, "sleep", lambda seconds: None)
         if os.name != "nt":
             patch.setattr(os, "replace", refuse)
         assert world.deliver("main", "hi")["session"] == new.id
@@ -67,6 +69,38 @@ def test_a_reader_of_the_registry_leaves_no_half_finished_handover(world, monkey
     world.tick()
     assert world.registered()["main"] == new.id
     assert [alert["kind"] for alert in world.alerts()] == ["main-changed"]
+
+
+@pytest.fixture
+def refusals(monkeypatch):
+    """Makes a call on roles.json fail as on Windows, until the caller has paused once."""
+    pauses = []
+    monkeypatch.setattr(time, "sleep", pauses.append)
+
+    def refuse(owner, name, real):
+        def call(path, *rest, **options):
+            if "roles.json" in str(path) and not pauses:
+                raise PermissionError(13, "Permission denied")
+            return real(path, *rest, **options)
+
+        monkeypatch.setattr(owner, name, call, raising=False)
+        return pauses
+
+    return refuse
+
+
+def test_a_send_that_meets_a_handover_is_accepted(world, refusals):
+    world.session("[主控]")
+    pauses = refusals(files, "open", open)
+    assert world.run("send", "main", "hi").code == 0 and pauses
+
+
+def test_a_handover_waits_for_a_reader_that_is_soon_done(world, refusals):
+    main = world.session("[主控]")
+    pauses = refusals(os, "replace", os.replace)
+    world.tick()
+    assert world.registered() == {"main": main.id} and pauses
+    assert world.db.execute("SELECT kind FROM alerts").fetchall() == []
 
 
 def test_the_example_registry_is_valid(world):

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 import msgspec
 
 from collab.errors import CollabError, Unreadable, cannot_read
-from collab.files import replace_whole
+from collab.files import patiently, replace_whole
 from collab.i18n import Phrase, _
 from collab.model.jobs import Spec
 from collab.places import config_dir
@@ -72,7 +72,7 @@ def require(spec: Spec) -> Grant:
 
 def _load() -> dict[str, Grant]:
     try:
-        with open(path(), "rb") as file:
+        with patiently(lambda: open(path(), "rb")) as file:
             return msgspec.json.decode(file.read(), type=dict[str, Grant])
     except FileNotFoundError:
         return {}

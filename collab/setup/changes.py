@@ -7,15 +7,12 @@ import os
 import stat
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 from collab.errors import CollabError
+from collab.files import patiently
 from collab.i18n import _
-
-# On Windows a replace fails for as long as any reader has the file open.
-_PAUSES = (0.05, 0.2, 0.5, 1.0)
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,7 +60,7 @@ def _write(path: Path, data: bytes, mode: int) -> None:
             file.flush()
             os.fsync(descriptor)
         _inherit(draft, path, mode)
-        _replace(draft, path)
+        patiently(lambda: os.replace(draft, path), seconds=2)
     except BaseException:
         os.unlink(draft)
         raise
@@ -75,11 +72,3 @@ def _inherit(draft: str, path: Path, default_mode: int) -> None:
     if sys.platform != "win32" and old:
         with contextlib.suppress(PermissionError):
             os.chown(draft, old.st_uid, old.st_gid)
-
-
-def _replace(draft: str, path: Path) -> None:
-    for pause in _PAUSES:
-        with contextlib.suppress(PermissionError):
-            return os.replace(draft, path)
-        time.sleep(pause)
-    return os.replace(draft, path)
