@@ -7,7 +7,7 @@ import functools
 from collab.errors import CollabError
 from collab.files import mentions
 from collab.i18n import _
-from collab.model.mail import QUEUE_CAP, SMALLEST_QUEUE_CAP, Draft
+from collab.model.mail import QUEUE_CAP, SMALLEST_QUEUE_CAP, Address, Draft
 from collab.places import config_file
 from collab.store import Store, messages
 
@@ -26,16 +26,25 @@ def accept(db: Store, draft: Draft, now: float) -> str:
                     )
                 )
             return earlier.id
-        waiting = messages.queue_length(db, draft.to)
-        if waiting >= SMALLEST_QUEUE_CAP and waiting >= _queue_cap():
-            raise CollabError(
-                _(
-                    "{count} messages already wait for {to}. Nothing was stored; see `collabd inbox`.",
-                    count=waiting,
-                    to=draft.to.name,
-                )
-            )
+        _require_room(db, draft.to)
         return messages.add(db, draft, now)
+
+
+def _require_room(db: Store, to: Address) -> None:
+    if not _is_full(messages.queue_bound(db, to)):
+        return
+    if _is_full(waiting := messages.queue_length(db, to)):
+        raise CollabError(
+            _(
+                "{count} messages already wait for {to}. Nothing was stored; see `collabd inbox`.",
+                count=waiting,
+                to=to.name,
+            )
+        )
+
+
+def _is_full(length: int) -> bool:
+    return length >= SMALLEST_QUEUE_CAP and length >= _queue_cap()
 
 
 @functools.cache

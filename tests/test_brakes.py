@@ -80,6 +80,16 @@ def test_a_full_queue_refuses_more_and_keeps_what_it_has(world):
     assert main.posts[0].count("note ") == 20 and world.alerts() == []
 
 
+def test_mail_to_others_does_not_fill_a_queue(world):
+    outbox._queue_cap.cache_clear()
+    world.configure("[brakes]\nqueue = 20")
+    world.session("[主控]", open=False)
+    world.session("[协作]-后端", open=False)
+    codes = [world.run("send", role, "note").code for _ in range(21) for role in ("main", "后端")]
+    outbox._queue_cap.cache_clear()
+    assert codes == [0] * 40 + [1, 1]
+
+
 def test_pause_keeps_mail_and_resume_releases_it(world):
     main = world.session("[主控]")
     world.ask("pause")

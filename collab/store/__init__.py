@@ -125,10 +125,15 @@ def _use_wal(db: Store) -> None:
 
 
 def _wal_bytes(path: str) -> int:
+    # Not stat(): once a file's times have been asked for, Linux makes the next flush of it dearer.
     try:
-        return os.path.getsize(f"{path}-wal")
+        descriptor = os.open(f"{path}-wal", os.O_RDONLY)
     except OSError:
         return 0
+    try:
+        return os.lseek(descriptor, 0, os.SEEK_END)
+    finally:
+        os.close(descriptor)
 
 
 def _create(db: Store) -> None:

@@ -129,6 +129,12 @@ def queue_length(db: Store, to: Address) -> int:
     return int(db.execute(f"SELECT count(*) FROM messages {_QUEUE}", to).fetchone()[0])
 
 
+def queue_bound(db: Store, to: Address) -> int:
+    """At least the queue's length, from its two ends, so that a burst is not counted again at each send."""
+    ends = f"SELECT (SELECT max(seq) FROM messages {_QUEUE}) - min(seq) + 1 FROM messages {_QUEUE}"
+    return int(db.execute(ends, (*to, *to)).fetchone()[0] or 0)
+
+
 def head_of_queue(db: Store, to: Address) -> Message | None:
     return next(iter(select(db, f"{_QUEUE} ORDER BY seq LIMIT 1", *to)), None)
 
