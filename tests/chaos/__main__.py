@@ -1,6 +1,7 @@
 """The long chaos run: prints its figures, and exits 1 if any message was lost, misdirected or seen twice."""
 
 import argparse
+import gc
 import json
 import sys
 import tempfile
@@ -17,5 +18,7 @@ parser.add_argument(
 args = parser.parse_args()
 with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
     figures = run((args.keep or Path(scratch)).resolve(), args.messages, args.seed, beats_between_kills=20)
-print(json.dumps(figures, indent=2))
+    print(json.dumps(figures, indent=2))
+    # Commands that ran in this process left the store open, and Windows cannot delete an open file.
+    gc.collect()
 sys.exit(not is_clean(figures))
