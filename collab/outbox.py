@@ -31,9 +31,10 @@ def accept(db: Store, draft: Draft, now: float) -> str:
 
 
 def _require_room(db: Store, to: Address) -> None:
-    if not _is_full(messages.queue_bound(db, to)):
+    bound = messages.queue_bound(db, to, SMALLEST_QUEUE_CAP)
+    if bound is None or bound < _queue_cap():
         return
-    if _is_full(waiting := messages.queue_length(db, to)):
+    if (waiting := messages.queue_length(db, to)) >= _queue_cap():
         raise CollabError(
             _(
                 "{count} messages already wait for {to}. Nothing was stored; see `collabd inbox`.",
@@ -41,10 +42,6 @@ def _require_room(db: Store, to: Address) -> None:
                 to=to.name,
             )
         )
-
-
-def _is_full(length: int) -> bool:
-    return length >= SMALLEST_QUEUE_CAP and length >= _queue_cap()
 
 
 @functools.cache

@@ -80,14 +80,24 @@ def test_a_full_queue_refuses_more_and_keeps_what_it_has(world):
     assert main.posts[0].count("note ") == 20 and world.alerts() == []
 
 
-def test_mail_to_others_does_not_fill_a_queue(world):
+@pytest.mark.parametrize("cap", [20, 30])
+def test_mail_to_others_does_not_fill_a_queue(world, cap):
     outbox._queue_cap.cache_clear()
-    world.configure("[brakes]\nqueue = 20")
+    world.configure(f"[brakes]\nqueue = {cap}")
     world.session("[主控]", open=False)
     world.session("[协作]-后端", open=False)
-    codes = [world.run("send", role, "note").code for _ in range(21) for role in ("main", "后端")]
+    codes = [world.run("send", role, "note").code for _ in range(cap + 1) for role in ("main", "后端")]
     outbox._queue_cap.cache_clear()
-    assert codes == [0] * 40 + [1, 1]
+    assert codes == [0] * 2 * cap + [1, 1]
+
+
+def test_a_short_queue_costs_no_look_at_the_config(world):
+    world.session("[主控]", open=False)
+    world.session("[协作]-后端", open=False)
+    outbox._queue_cap.cache_clear()
+    for role in ("main", *["后端"] * 19, "main", "main"):
+        world.send(role, "note")
+    assert outbox._queue_cap.cache_info().misses == 0
 
 
 def test_pause_keeps_mail_and_resume_releases_it(world):

@@ -129,10 +129,15 @@ def queue_length(db: Store, to: Address) -> int:
     return int(db.execute(f"SELECT count(*) FROM messages {_QUEUE}", to).fetchone()[0])
 
 
-def queue_bound(db: Store, to: Address) -> int:
-    """At least the queue's length, from its two ends, so that a burst is not counted again at each send."""
-    ends = f"SELECT (SELECT max(seq) FROM messages {_QUEUE}) - min(seq) + 1 FROM messages {_QUEUE}"
-    return int(db.execute(ends, (*to, *to)).fetchone()[0] or 0)
+def queue_bound(db: Store, to: Address, least: int) -> int | None:
+    """The most that the queue can hold, or None if it is shorter than `least`.
+
+    Only that many are counted, so that a burst is not counted again at each send.
+    """
+    last = f"SELECT max(seq) FROM messages {_QUEUE}"
+    query = f"SELECT ({last}) - seq FROM messages {_QUEUE} ORDER BY seq LIMIT 1 OFFSET ?"
+    row = db.execute(query, (*to, *to, least - 1)).fetchone()
+    return least + int(row[0]) if row else None
 
 
 def head_of_queue(db: Store, to: Address) -> Message | None:
