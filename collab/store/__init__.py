@@ -28,7 +28,10 @@ _SETTINGS = f"""
 
 
 class Store(sqlite3.Connection):
-    """`with db:` is one write transaction, and keeps the log short. Inner blocks join the outer one."""
+    """`with db:` is one write transaction. Inner `with` blocks join the outer one.
+
+    Only these keep the log short, so a write that a resting tick repeats needs one even if it stands alone.
+    """
 
     path: str
     _depth = 0
